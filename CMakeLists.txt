@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.16)
+project(knoll VERSION 0.1.0 DESCRIPTION "Chunked terrain meshes" LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" knoll_is_top)
+option(KNOLL_IO "Build knoll::io and the knoll command" ${knoll_is_top})
+option(KNOLL_TESTS "Build the tests" ${knoll_is_top})
+option(KNOLL_EXAMPLES "Build the examples" ${knoll_is_top})
+option(KNOLL_WERROR "Treat warnings as errors" OFF)
+
+if(knoll_is_top)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+
+# The language, warnings and arithmetic of every target of the project.
+function(knoll_configure_target target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${KNOLL_WERROR}>:/WX>)
+  else()
+    # The same bytes on every platform: no fused multiply-add, whatever flags the host has set.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wvla $<$<BOOL:${KNOLL_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+add_subdirectory(src)
+if(KNOLL_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(KNOLL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

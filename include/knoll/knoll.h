@@ -1,0 +1,14 @@
+/**
+ * knoll: chunked terrain meshes. This header includes the whole core library; base.h states the
+ * rules that every call follows.
+ */
+#ifndef KNOLL_KNOLL_H
+#define KNOLL_KNOLL_H
+
+#include <knoll/base.h>
+#include <knoll/core.h>
+#include <knoll/seam.h>
+#include <knoll/simplify.h>
+#include <knoll/terrain.h>
+
+#endif

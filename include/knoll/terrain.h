@@ -1,0 +1,183 @@
+/**
+ * Heights in, finished chunks out: a whole map at once, a stream of its chunks, or one at a time.
+ *
+ * Chunks made from one source with the same options keep five promises:
+ *
+ * 1. Neighbours have the same vertices along their border, with the same heights.
+ * 2. A shared vertex has the same unit normal, bit for bit, in each chunk.
+ * 3. At every sample the mesh is within `max_error` of the height, vertically, and the mesh's
+ *    `error` is the largest such distance that it has. Between samples it can be further off.
+ * 4. Seen from above, the triangles cover the cells that are not holes exactly once.
+ * 5. The bytes are the same for any thread count, chunk order, instruction set and platform.
+ */
+#ifndef KNOLL_TERRAIN_H
+#define KNOLL_TERRAIN_H
+
+#include <knoll/seam.h>
+#include <knoll/simplify.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Which samples of a chunk's border become vertices. */
+typedef enum knoll_border {
+    /** The fewest that keep the bound. */
+    KNOLL_BORDER_THIN = 0,
+    /** All, so the chunk also meets plain grids, and chunks with any other bound. */
+    KNOLL_BORDER_FULL = 1
+} knoll_border;
+
+/** The `max_error` that stands for a quarter of the shorter side of a cell. */
+#define KNOLL_QUARTER_CELL 3.402823466e+38F
+
+typedef struct knoll_terrain_options {
+    size_t struct_size;
+    /**
+     * Largest vertical distance from any sample to the mesh, in metres. Finite and at least 0; 0
+     * removes only what is exactly flat. Default KNOLL_QUARTER_CELL.
+     */
+    float max_error;
+    /** Cells along a chunk's side, from 1 to KNOLL_MAX_CHUNK_SIZE. Default 64. */
+    uint32_t chunk_size;
+    /**
+     * Instead of `max_error`: a share of the plain grid's triangles, above 0 and up to 1. The map
+     * is meshed several times to find the one bound that keeps just under that share; if none does,
+     * the call fails with KNOLL_ERROR_LIMIT. 1 gives the plain grid. Default 0, to use `max_error`.
+     */
+    double keep;
+    knoll_effort effort;
+    knoll_border border;
+    knoll_normals normals;
+    knoll_uv_mode uv_mode;
+    /** Metres in which KNOLL_UV_REPEAT runs from 0 to 1. Default 1. */
+    double uv_repeat;
+    /** For the plain grid. */
+    knoll_diagonal diagonal;
+    knoll_space space;
+    knoll_convention convention;
+    knoll_simd simd;
+    /** Whether meshes get tangents, which agree across borders as normals do. Default false. */
+    bool tangents;
+    /** Threads to use when there is no `runner`: 1 is the calling thread alone. Default 0: all
+     * cores. */
+    uint32_t threads;
+    const knoll_task_runner *runner;
+    const knoll_allocator *allocator;
+    knoll_progress_fn progress;
+    void *progress_user;
+} knoll_terrain_options;
+
+/* clang-format off */
+#define KNOLL_TERRAIN_OPTIONS_INIT \
+    {sizeof(knoll_terrain_options), KNOLL_QUARTER_CELL, 64, 0.0, KNOLL_EFFORT_DEFAULT, \
+     KNOLL_BORDER_THIN, KNOLL_NORMALS_AUTO, KNOLL_UV_MAP, 1.0, KNOLL_DIAGONAL_MAIN, \
+     KNOLL_SPACE_LOCAL, KNOLL_CONVENTION_GLTF, KNOLL_SIMD_AUTO, false, 0, NULL, NULL, NULL, NULL}
+/* clang-format on */
+KNOLL_API void knoll_terrain_options_init(knoll_terrain_options *options, size_t struct_size);
+
+/** A chunk and its place. Only the library makes one, so later versions may add fields. */
+typedef struct knoll_chunk {
+    /** Counted in chunks from the map's first sample. */
+    int64_t x, z;
+    const knoll_mesh *mesh;
+} knoll_chunk;
+
+/** What was made of a map. */
+typedef struct knoll_terrain_stats {
+    size_t struct_size;
+    /** Those that are all hole are not counted. */
+    uint64_t chunks;
+    uint64_t triangles;
+    uint64_t vertices;
+    /** The bound that was worked to: the one given, or the one found for `keep`. */
+    float max_error;
+    /** The largest `error` of any chunk. */
+    float error;
+    uint32_t threads;
+} knoll_terrain_stats;
+
+/* clang-format off */
+#define KNOLL_TERRAIN_STATS_INIT {sizeof(knoll_terrain_stats), 0, 0, 0, 0.0F, 0.0F, 0}
+/* clang-format on */
+KNOLL_API void knoll_terrain_stats_init(knoll_terrain_stats *stats, size_t struct_size);
+
+/* ---- A whole map ----------------------------------------------------------------------------- */
+
+/** The chunks of a map, in memory. */
+typedef struct knoll_terrain knoll_terrain;
+
+/** Meshes a heightfield, in parallel. A map that is all no-data gives a terrain with no chunks. */
+KNOLL_API knoll_status knoll_terrain_create(const knoll_heightfield *field,
+                                            const knoll_terrain_options *options,
+                                            knoll_terrain **terrain, knoll_error *error);
+
+/** The same for any source that is not endless. */
+KNOLL_API knoll_status knoll_terrain_create_from_source(const knoll_source *source,
+                                                        const knoll_terrain_options *options,
+                                                        knoll_terrain **terrain,
+                                                        knoll_error *error);
+
+KNOLL_API void knoll_terrain_destroy(knoll_terrain *terrain);
+
+/** How many chunks have triangles. Those that are all hole are left out. */
+KNOLL_API size_t knoll_terrain_chunk_count(const knoll_terrain *terrain);
+
+/** The chunks, row by row. NULL if there is no such chunk. */
+KNOLL_API const knoll_chunk *knoll_terrain_chunk(const knoll_terrain *terrain, size_t index);
+
+/** The chunk at (x, z). NULL if that is off the map or all hole. */
+KNOLL_API const knoll_chunk *knoll_terrain_chunk_at(const knoll_terrain *terrain, int64_t x,
+                                                    int64_t z);
+
+/** Fills `stats`, which starts as KNOLL_TERRAIN_STATS_INIT. */
+KNOLL_API knoll_status knoll_terrain_get_stats(const knoll_terrain *terrain,
+                                               knoll_terrain_stats *stats, knoll_error *error);
+
+/* ---- A stream of chunks ---------------------------------------------------------------------- */
+
+/**
+ * Takes a finished chunk, which lasts until it returns. Any status but KNOLL_OK, with a message in
+ * `error` (never NULL), ends the stream with that status.
+ */
+typedef knoll_status (*knoll_chunk_fn)(void *user, const knoll_chunk *chunk, knoll_error *error);
+
+/**
+ * Makes the same chunks as knoll_terrain_create_from_source, but keeps only about a row of them.
+ * `receive` gets each that has triangles, row by row, on the calling thread, while other threads
+ * mesh the next ones. `stats` may be NULL.
+ */
+KNOLL_API knoll_status knoll_terrain_stream(const knoll_source *source,
+                                            const knoll_terrain_options *options,
+                                            knoll_chunk_fn receive, void *user,
+                                            knoll_terrain_stats *stats, knoll_error *error);
+
+/* ---- One chunk at a time --------------------------------------------------------------------- */
+
+/** Options and scratch memory for building single chunks. Give each thread its own. */
+typedef struct knoll_chunk_builder knoll_chunk_builder;
+
+/**
+ * The source's struct is copied, and what it reads from is borrowed until the builder is destroyed.
+ * `keep` must be 0 or 1. The options for threads and progress are not used.
+ */
+KNOLL_API knoll_status knoll_chunk_builder_create(const knoll_source *source,
+                                                  const knoll_terrain_options *options,
+                                                  knoll_chunk_builder **builder,
+                                                  knoll_error *error);
+
+/**
+ * Builds chunk (x, z) on the calling thread: the same bytes as in a whole map with the same kind of
+ * normals. `mesh` normals cost nine times as much here, as the ring of neighbours is built too. A
+ * chunk that is all hole gives a mesh with no vertices.
+ */
+KNOLL_API knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, int64_t x, int64_t z,
+                                                 knoll_mesh **mesh, knoll_error *error);
+
+KNOLL_API void knoll_chunk_builder_destroy(knoll_chunk_builder *builder);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

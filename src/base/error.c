@@ -1,0 +1,58 @@
+#include "base/error.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *knoll_status_name(knoll_status status)
+{
+    switch (status) {
+    case KNOLL_OK:
+        return "KNOLL_OK";
+    case KNOLL_ERROR_ARGUMENT:
+        return "KNOLL_ERROR_ARGUMENT";
+    case KNOLL_ERROR_DATA:
+        return "KNOLL_ERROR_DATA";
+    case KNOLL_ERROR_LIMIT:
+        return "KNOLL_ERROR_LIMIT";
+    case KNOLL_ERROR_MEMORY:
+        return "KNOLL_ERROR_MEMORY";
+    case KNOLL_ERROR_FILE:
+        return "KNOLL_ERROR_FILE";
+    case KNOLL_CANCELLED:
+        return "KNOLL_CANCELLED";
+    }
+    return "an unknown status";
+}
+
+knoll_status knoll_error_set(knoll_error *error, knoll_status status, const char *format, ...)
+{
+    if (!error)
+        return status;
+
+    /* Written aside first, so that the old message can be quoted in the new one. */
+    knoll_error filled = {status, ""};
+    va_list values;
+    va_start(values, format);
+    if (format && vsnprintf(filled.message, sizeof filled.message, format, values) < 0)
+        filled.message[0] = '\0';
+    va_end(values);
+    *error = filled;
+    return status;
+}
+
+knoll_status kn_check_enum(int value, int last, const char *name, knoll_error *error)
+{
+    if (value < 0 || value > last)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is %d, which is none of its values 0 to %d",
+                       name, value, last);
+    return KNOLL_OK;
+}
+
+knoll_status kn_check_length(double value, const char *name, knoll_error *error)
+{
+    if (!isfinite(value) || value < 0.0)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is %g, but must be finite and at least 0",
+                       name, value);
+    return KNOLL_OK;
+}

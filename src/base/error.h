@@ -1,0 +1,33 @@
+/* Failing with a message, and passing a failure on. */
+#ifndef KNOLL_SRC_BASE_ERROR_H
+#define KNOLL_SRC_BASE_ERROR_H
+
+#include <knoll/base.h>
+
+/* The status is repeated so that compilers and analysers can see that it is not KNOLL_OK. */
+#define KN_FAIL(error, status, ...) (knoll_error_set((error), (status), __VA_ARGS__), (status))
+
+#define KN_OUT_OF_MEMORY(error, what) KN_FAIL(error, KNOLL_ERROR_MEMORY, "out of memory for " what)
+
+/* Returns a failure to the caller. Only for functions that hold nothing to release. */
+#define KN_TRY(call)                                                                               \
+    do {                                                                                           \
+        const knoll_status kn_tried = (call);                                                      \
+        if (kn_tried != KNOLL_OK)                                                                  \
+            return kn_tried;                                                                       \
+    } while (0)
+
+/* Returns an error that names a pointer argument, if it is NULL. */
+#define KN_REQUIRE(pointer, error)                                                                 \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is NULL", #pointer);                   \
+    } while (0)
+
+/* Checks that an enum's value lies from 0 to `last`. */
+knoll_status kn_check_enum(int value, int last, const char *name, knoll_error *error);
+
+/* Checks that a length is finite and at least 0. */
+knoll_status kn_check_length(double value, const char *name, knoll_error *error);
+
+#endif

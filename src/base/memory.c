@@ -1,0 +1,89 @@
+#include "base/memory.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *system_allocate(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void system_release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+void knoll_allocator_init(knoll_allocator *allocator, size_t struct_size)
+{
+    kn_sized_init(allocator, struct_size, &(knoll_allocator)KNOLL_ALLOCATOR_INIT);
+}
+
+knoll_status kn_allocator_read(knoll_allocator *own, const knoll_allocator *given,
+                               knoll_error *error)
+{
+    *own = (knoll_allocator){sizeof *own, system_allocate, system_release, NULL};
+    KN_TRY(kn_sized_read(own, given, "allocator", error));
+    if (!own->allocate || !own->release)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "allocator.%s is NULL",
+                       own->allocate ? "release" : "allocate");
+    return KNOLL_OK;
+}
+
+static bool fits(uint64_t count, size_t size)
+{
+    return count <= (uint64_t)PTRDIFF_MAX / size;
+}
+
+void *kn_allocate(const knoll_allocator *allocator, uint64_t count, size_t size)
+{
+    if (!fits(count, size))
+        return NULL;
+    return allocator->allocate(allocator->user, count ? (size_t)count * size : 1);
+}
+
+void *kn_allocate_zeroed(const knoll_allocator *allocator, uint64_t count, size_t size)
+{
+    void *memory = kn_allocate(allocator, count, size);
+    if (memory)
+        memset(memory, 0, (size_t)count * size);
+    return memory;
+}
+
+void kn_release(const knoll_allocator *allocator, void *memory)
+{
+    if (memory)
+        allocator->release(allocator->user, memory);
+}
+
+void *kn_buffer_reserve(kn_buffer *buffer, const knoll_allocator *allocator, uint64_t count,
+                        size_t size)
+{
+    if (!fits(count, size))
+        return NULL;
+    size_t bytes = (size_t)count * size;
+    if (buffer->data && bytes <= buffer->bytes)
+        return buffer->data;
+
+    /* Growing by half at least keeps the copying linear. */
+    if (bytes < buffer->bytes + buffer->bytes / 2)
+        bytes = buffer->bytes + buffer->bytes / 2;
+    void *data = kn_allocate(allocator, bytes, 1);
+    if (!data)
+        return NULL;
+    if (buffer->data)
+        memcpy(data, buffer->data, buffer->bytes);
+    kn_release(allocator, buffer->data);
+    *buffer = (kn_buffer){data, bytes};
+    return data;
+}
+
+void kn_buffer_release(kn_buffer *buffer, const knoll_allocator *allocator)
+{
+    kn_release(allocator, buffer->data);
+    *buffer = (kn_buffer){NULL, 0};
+}

@@ -1,0 +1,18 @@
+/* Making the library's meshes. */
+#ifndef KNOLL_SRC_BASE_MESH_H
+#define KNOLL_SRC_BASE_MESH_H
+
+#include <knoll/base.h>
+
+typedef struct kn_mesh_shape {
+    uint32_t vertex_count, index_count, submesh_count, channel_count;
+    bool normals, uvs, tangents;
+} kn_mesh_shape;
+
+/* One block for the mesh and its arrays. The arrays are not filled; all else is zero. */
+knoll_status kn_mesh_allocate(const kn_mesh_shape *shape, const knoll_allocator *allocator,
+                              knoll_mesh **mesh, knoll_error *error);
+
+void kn_mesh_update_bounds(knoll_mesh *mesh);
+
+#endif

@@ -1,0 +1,48 @@
+find_path(KNOLL_CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(KNOLL_CMOCKA_LIBRARY cmocka)
+if(NOT KNOLL_CMOCKA_INCLUDE_DIR OR NOT KNOLL_CMOCKA_LIBRARY)
+  message(FATAL_ERROR
+    "The tests need cmocka (Debian and Ubuntu: libcmocka-dev); or set -DKNOLL_TESTS=OFF")
+endif()
+set(KNOLL_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+  "Real maps and the judge; the tests that need them are skipped where they are absent")
+
+function(knoll_configure_test_target target)
+  knoll_configure_target(${target})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wno-conversion -Wno-sign-conversion)
+  endif()
+endfunction()
+
+add_library(knoll_test_support STATIC)
+knoll_configure_test_target(knoll_test_support)
+target_include_directories(knoll_test_support PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(knoll_test_support SYSTEM PUBLIC "${KNOLL_CMOCKA_INCLUDE_DIR}")
+target_link_libraries(knoll_test_support PUBLIC
+  "${KNOLL_CMOCKA_LIBRARY}" $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
+add_subdirectory(support)
+
+# knoll_add_test(name [SOURCES ...] [LIBRARIES ...] [LABELS ...]) builds test_<name>.c in a module's
+# folder as the test <module>.<name>. Without LIBRARIES it links the core with its inner headers.
+# The label "threads" marks the tests that are worth running under ThreadSanitizer.
+function(knoll_add_test name)
+  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
+  get_filename_component(module "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  if(NOT test_LIBRARIES)
+    set(test_LIBRARIES knoll_objects)
+  endif()
+  set(target test_${module}_${name})
+  add_executable(${target} test_${name}.c ${test_SOURCES})
+  knoll_configure_test_target(${target})
+  target_link_libraries(${target} PRIVATE knoll_test_support ${test_LIBRARIES})
+  add_test(NAME ${module}.${name} COMMAND ${target})
+  set_tests_properties(${module}.${name} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(module base core seam simplify terrain)
+  add_subdirectory(${module})
+endforeach()
+if(KNOLL_IO)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,62 @@
+#include "support/ledger.h"
+
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef union block_header {
+    size_t size;
+    max_align_t alignment;
+} block_header;
+
+static void *ledger_allocate(void *user, size_t size)
+{
+    ledger *book = user;
+    if (book->requests++ == book->refuse_at)
+        return NULL;
+    block_header *header = malloc(sizeof *header + size);
+    if (!header)
+        return NULL;
+    header->size = size;
+    book->live_blocks++;
+    const size_t live = book->live_bytes += size;
+    size_t peak = book->peak_bytes;
+    while (live > peak && !atomic_compare_exchange_weak(&book->peak_bytes, &peak, live))
+        continue;
+    /* Fresh memory is rarely zero in an engine. */
+    memset(header + 1, 0xA5, size);
+    return header + 1;
+}
+
+static void ledger_release(void *user, void *memory)
+{
+    ledger *book = user;
+    block_header *header = (block_header *)memory - 1;
+    book->live_blocks--;
+    book->live_bytes -= header->size;
+    free(header);
+}
+
+void ledger_open(ledger *book, long refuse_at)
+{
+    *book = (ledger){.allocator = {sizeof book->allocator, ledger_allocate, ledger_release, book},
+                     .refuse_at = refuse_at};
+}
+
+void assert_survives_each_allocation_failing(allocating_fn work, void *user)
+{
+    for (long turn = 0;; turn++) {
+        ledger book;
+        ledger_open(&book, turn);
+        knoll_error error = {KNOLL_OK, ""};
+        const knoll_status status = work(user, &book.allocator, &error);
+        assert_int_equal(book.live_blocks, 0);
+        if (book.requests <= turn) {
+            assert_ok(status);
+            assert_true(turn > 0);
+            return;
+        }
+        assert_fails(status, KNOLL_ERROR_MEMORY, &error, "memory");
+    }
+}
