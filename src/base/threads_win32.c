@@ -1,0 +1,95 @@
+#include "base/threads.h"
+
+#ifdef _WIN32
+
+#ifndef WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN
+#endif
+#include <process.h>
+#include <windows.h>
+
+_Static_assert(sizeof(SRWLOCK) == sizeof(kn_mutex), "a lock is one pointer");
+_Static_assert(sizeof(CONDITION_VARIABLE) == sizeof(kn_condition), "a condition is one pointer");
+
+static unsigned __stdcall run_thread(void *argument)
+{
+    const kn_thread *thread = argument;
+    thread->run(thread->argument);
+    return 0;
+}
+
+bool kn_thread_start(kn_thread *thread, knoll_task_fn run, void *argument)
+{
+    thread->run = run;
+    thread->argument = argument;
+    thread->handle = (HANDLE)_beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
+    return thread->handle != NULL;
+}
+
+void kn_thread_join(kn_thread *thread)
+{
+    WaitForSingleObject(thread->handle, INFINITE);
+    CloseHandle(thread->handle);
+}
+
+bool kn_mutex_open(kn_mutex *mutex)
+{
+    InitializeSRWLock((SRWLOCK *)mutex);
+    return true;
+}
+
+void kn_mutex_close(kn_mutex *mutex)
+{
+    (void)mutex;
+}
+
+void kn_mutex_lock(kn_mutex *mutex)
+{
+    AcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void kn_mutex_unlock(kn_mutex *mutex)
+{
+    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+bool kn_condition_open(kn_condition *condition)
+{
+    InitializeConditionVariable((CONDITION_VARIABLE *)condition);
+    return true;
+}
+
+void kn_condition_close(kn_condition *condition)
+{
+    (void)condition;
+}
+
+void kn_condition_wait(kn_condition *condition, kn_mutex *mutex)
+{
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, INFINITE, 0);
+}
+
+void kn_condition_wake_one(kn_condition *condition)
+{
+    WakeConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+void kn_condition_wake_all(kn_condition *condition)
+{
+    WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+long kn_usable_cores(void)
+{
+    /* The mask is empty for a process that spans several processor groups. */
+    DWORD_PTR allowed = 0;
+    DWORD_PTR present = 0;
+    if (!GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) || !allowed)
+        return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    long count = 0;
+    for (; allowed; allowed &= allowed - 1)
+        count++;
+    return count;
+}
+
+#endif
