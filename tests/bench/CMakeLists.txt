@@ -1,0 +1,22 @@
+# KNOLL_MESHOPTIMIZER_ROOT may name a prefix to prefer, which is searched for nothing else.
+find_path(KNOLL_MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h
+  HINTS ${KNOLL_MESHOPTIMIZER_ROOT} PATH_SUFFIXES include)
+find_library(KNOLL_MESHOPTIMIZER_LIBRARY meshoptimizer
+  HINTS ${KNOLL_MESHOPTIMIZER_ROOT} PATH_SUFFIXES lib)
+if(NOT KNOLL_MESHOPTIMIZER_INCLUDE_DIR OR NOT KNOLL_MESHOPTIMIZER_LIBRARY)
+  message(FATAL_ERROR
+    "The benchmark needs meshoptimizer (Debian and Ubuntu: libmeshoptimizer-dev)")
+endif()
+find_package(PNG REQUIRED)
+
+add_executable(knoll_bench
+  cases.c csv.c main.c peer.c settings.c shape.c stop.c table.c timing.c
+  suite_memory.c suite_terrain.c suite_threads.c
+  "${PROJECT_SOURCE_DIR}/examples/mountains.c")
+knoll_configure_target(knoll_bench)
+target_compile_definitions(knoll_bench PRIVATE
+  _POSIX_C_SOURCE=200809L KNOLL_TEST_DATA="${KNOLL_TEST_DATA}")
+target_include_directories(knoll_bench PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+target_include_directories(knoll_bench SYSTEM PRIVATE "${KNOLL_MESHOPTIMIZER_INCLUDE_DIR}")
+target_link_libraries(knoll_bench PRIVATE
+  knoll::knoll PNG::PNG knoll_test_support "${KNOLL_MESHOPTIMIZER_LIBRARY}")

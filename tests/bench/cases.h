@@ -1,0 +1,39 @@
+/* The maps and bounds that are measured. */
+#ifndef KNOLL_BENCH_CASES_H
+#define KNOLL_BENCH_CASES_H
+
+#include "settings.h"
+
+enum {
+    CASE_CHUNK_SIZE = 64,
+    MAX_CASES = 256,
+    MAX_CASE_NAME = 128
+};
+
+typedef struct bench_case {
+    /* The map's name, and that with "@" and the bound. */
+    char map[MAX_CASE_NAME / 2], name[MAX_CASE_NAME];
+    /* Packed floats in metres, with NaN for no data. The field reads them. */
+    float *heights;
+    knoll_heightfield field;
+    float max_error;
+    /* NaN where it is not known. */
+    double delatin_triangles;
+} bench_case;
+
+typedef struct case_list {
+    bench_case cases[MAX_CASES];
+    int count;
+} case_list;
+
+/* Loads the cases that the settings choose: at least one. */
+case_list *cases_load(const bench_settings *settings);
+void cases_destroy(case_list *list);
+
+/* The options that every suite starts from, for one thread. */
+knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
+                                   knoll_effort effort);
+
+knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options *options);
+
+#endif

@@ -1,0 +1,60 @@
+/* Working memory, as the allocator sees it. The heights are never counted. */
+#include "stop.h"
+#include "suites.h"
+#include "support/ledger.h"
+#include "table.h"
+
+#define MEGABYTE 1e6
+
+/* The peak, less what the finished terrain holds. */
+static double megabytes_beyond_output(const bench_case *subject, knoll_terrain_options options)
+{
+    ledger book;
+    ledger_open(&book, -1);
+    options.allocator = &book.allocator;
+    knoll_terrain *terrain = case_mesh(subject, &options);
+    const size_t working = atomic_load(&book.peak_bytes) - atomic_load(&book.live_bytes);
+    knoll_terrain_destroy(terrain);
+    return (double)working / MEGABYTE;
+}
+
+static knoll_status drop_chunk(void *user, const knoll_chunk *chunk, knoll_error *error)
+{
+    (void)user, (void)chunk, (void)error;
+    return KNOLL_OK;
+}
+
+/* The whole peak of a stream, with the chunks that wait for their neighbours. */
+static double megabytes_of_stream(const bench_case *subject, knoll_terrain_options options)
+{
+    ledger book;
+    ledger_open(&book, -1);
+    options.allocator = &book.allocator;
+    knoll_source source = KNOLL_SOURCE_INIT;
+    knoll_error error;
+    stop_on_failure(knoll_heightfield_source(&subject->field, &source, &error), &error);
+    stop_on_failure(knoll_terrain_stream(&source, &options, drop_chunk, NULL, NULL, &error),
+                    &error);
+    return (double)atomic_load(&book.peak_bytes) / MEGABYTE;
+}
+
+void suite_memory(const bench_settings *settings, const case_list *list)
+{
+    table *figures = table_create("Megabytes a thread beyond the output, on one and on two "
+                                  "threads, and all that a one-thread stream holds",
+                                  list);
+    for (int row = 0; row < list->count; row++) {
+        const bench_case *subject = &list->cases[row];
+        for (int i = 0; i < settings->effort_count; i++) {
+            const named_effort *effort = &settings->efforts[i];
+            const knoll_terrain_options one = case_options(subject, settings, effort->effort);
+            knoll_terrain_options two = one;
+            two.threads = 2;
+            table_set(figures, row, effort->name, "one", 2, megabytes_beyond_output(subject, one));
+            table_set(figures, row, effort->name, "two", 2,
+                      megabytes_beyond_output(subject, two) / 2.0);
+            table_set(figures, row, effort->name, "stream", 2, megabytes_of_stream(subject, one));
+        }
+    }
+    table_print_and_destroy(figures);
+}

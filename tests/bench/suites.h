@@ -1,0 +1,11 @@
+/* Each suite has a file of its own, and a line in main.c. It prints its tables. */
+#ifndef KNOLL_BENCH_SUITES_H
+#define KNOLL_BENCH_SUITES_H
+
+#include "cases.h"
+
+void suite_terrain(const bench_settings *settings, const case_list *list);
+void suite_threads(const bench_settings *settings, const case_list *list);
+void suite_memory(const bench_settings *settings, const case_list *list);
+
+#endif

@@ -1,0 +1,11 @@
+/* Wall time. */
+#ifndef KNOLL_BENCH_TIMING_H
+#define KNOLL_BENCH_TIMING_H
+
+/* Seconds since some moment in the past. */
+double seconds_now(void);
+
+/* Lowers `best`, which starts as NaN, to the time since `start`. */
+void keep_best_time(double *best, double start);
+
+#endif
