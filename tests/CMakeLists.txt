@@ -22,6 +22,9 @@ target_link_libraries(knoll_test_support PUBLIC
   "${KNOLL_CMOCKA_LIBRARY}" $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
 add_subdirectory(support)
 
+# All that `ctest -L threads` runs.
+add_custom_target(knoll_thread_tests)
+
 # knoll_add_test(name [SOURCES ...] [LIBRARIES ...] [LABELS ...]) builds test_<name>.c in a module's
 # folder as the test <module>.<name>. Without LIBRARIES it links the core with its inner headers.
 # The label "threads" marks the tests that are worth running under ThreadSanitizer.
@@ -37,6 +40,9 @@ function(knoll_add_test name)
   target_link_libraries(${target} PRIVATE knoll_test_support ${test_LIBRARIES})
   add_test(NAME ${module}.${name} COMMAND ${target})
   set_tests_properties(${module}.${name} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77)
+  if("threads" IN_LIST test_LABELS)
+    add_dependencies(knoll_thread_tests ${target})
+  endif()
 endfunction()
 
 foreach(module base core seam simplify terrain)
@@ -45,6 +51,17 @@ endforeach()
 if(KNOLL_IO)
   add_subdirectory(io)
   add_subdirectory(cli)
+endif()
+add_subdirectory(docs)
+
+if(KNOLL_EXAMPLES)
+
+  set(knoll_island "${CMAKE_CURRENT_BINARY_DIR}/island.r32")
+  add_test(NAME examples.island COMMAND example_island "${knoll_island}")
+  set_tests_properties(examples.island PROPERTIES FIXTURES_SETUP island)
+endif()
+if(TARGET knoll_cli AND UNIX)
+  add_subdirectory(oracles)
 endif()
 if(KNOLL_BENCH)
   add_subdirectory(bench)

@@ -20,3 +20,7 @@ target_include_directories(knoll_bench PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 target_include_directories(knoll_bench SYSTEM PRIVATE "${KNOLL_MESHOPTIMIZER_INCLUDE_DIR}")
 target_link_libraries(knoll_bench PRIVATE
   knoll::knoll PNG::PNG knoll_test_support "${KNOLL_MESHOPTIMIZER_LIBRARY}")
+
+# Only that every suite runs to its end: no test depends on a time.
+add_test(NAME bench.runs COMMAND knoll_bench
+  --data "${CMAKE_CURRENT_BINARY_DIR}" --cases ridge@0.5 --efforts fast --repeats 1)

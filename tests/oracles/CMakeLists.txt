@@ -1,0 +1,49 @@
+# The command's output, checked by the judge in KNOLL_TEST_DATA and by Khronos's glTF validator.
+
+# The arguments after the name are check.sh's, from the heightmap on.
+function(add_oracle_test oracle name)
+  add_test(NAME ${oracle}.${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/check.sh"
+    ${oracle} $<TARGET_FILE:knoll_cli> "${KNOLL_TEST_DATA}" ${ARGN})
+  set_tests_properties(${oracle}.${name} PROPERTIES LABELS oracle SKIP_RETURN_CODE 77)
+endfunction()
+
+function(add_island_test name)
+  foreach(oracle judge validator)
+    add_oracle_test(${oracle} island_${name} "${knoll_island}" 16 1 ${ARGN})
+    set_tests_properties(${oracle}.island_${name} PROPERTIES FIXTURES_REQUIRED island)
+  endforeach()
+endfunction()
+
+# Each map at the default effort with its first listed bound, and at the others with its last.
+function(add_real_map_tests name cell_size height_scale)
+  file(STRINGS "${KNOLL_TEST_DATA}/peers.csv" bounds REGEX "^${name},")
+  list(TRANSFORM bounds REPLACE "^[^,]*,([^,]*),.*" "\\1")
+  list(GET bounds 0 first)
+  list(GET bounds -1 last)
+  set(map "${KNOLL_TEST_DATA}/data/maps/${name}.png" ${cell_size} ${height_scale})
+  add_oracle_test(judge ${name}_fast ${map} ${last} --effort fast)
+  add_oracle_test(judge ${name}_default ${map} ${first})
+  add_oracle_test(judge ${name}_best ${map} ${last} --effort best)
+  add_oracle_test(validator ${name} ${map} ${last})
+endfunction()
+
+if(KNOLL_EXAMPLES)
+  add_island_test(default 4)
+  add_island_test(odd_chunks_in_world_space 4 --chunk 37 --space world --normals samples)
+  add_island_test(one_chunk_of_32_bit_indices 0 --chunk 1024 --border full --effort fast)
+endif()
+
+set(listing "${KNOLL_TEST_DATA}/data/maps/maps.csv")
+if(EXISTS "${listing}")
+  file(STRINGS "${listing}" rows)
+  foreach(row IN LISTS rows)
+    # name, width, height, cell size, height scale
+    if(row MATCHES "^([^,]+),[0-9]+,[0-9]+,([^,]+),([^,]+),")
+      add_real_map_tests(${CMAKE_MATCH_1} ${CMAKE_MATCH_2} ${CMAKE_MATCH_3})
+    endif()
+  endforeach()
+else()
+  add_test(NAME judge.real_maps
+    COMMAND ${CMAKE_COMMAND} -E echo "skipped: there is no ${listing} (KNOLL_TEST_DATA)")
+  set_tests_properties(judge.real_maps PROPERTIES LABELS oracle SKIP_REGULAR_EXPRESSION "^skipped")
+endif()
