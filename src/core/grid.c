@@ -1,0 +1,84 @@
+#include "core/grid.h"
+
+#include "base/error.h"
+#include "core/emit.h"
+
+static bool cuts_on_main(knoll_diagonal diagonal, const kn_patch *patch, int32_t x, int32_t z)
+{
+    if (diagonal == KNOLL_DIAGONAL_ALTERNATE)
+        return (patch->rect.x + x + patch->rect.z + z) % 2 == 0;
+    if (diagonal == KNOLL_DIAGONAL_SHORTEST)
+        return fabsf(kn_patch_height(patch, x, z) - kn_patch_height(patch, x + 1, z + 1)) <=
+               fabsf(kn_patch_height(patch, x + 1, z) - kn_patch_height(patch, x, z + 1));
+    return diagonal == KNOLL_DIAGONAL_MAIN;
+}
+
+/* Adds the samples of a row that touch ground, and notes each one's number in `numbers`. */
+static void add_points(const kn_patch *patch, int32_t z, kn_surface *surface, uint32_t *numbers)
+{
+    uint32_t count = surface->point_count;
+    for (int32_t x = 0; x <= patch->cells_x; x++) {
+        numbers[x] = count;
+        if (!patch->survey.has_no_data || kn_patch_ground_around(patch, x, z) > 0)
+            surface->points[count++] = (kn_point){(int16_t)x, (int16_t)z, kn_patch_height(patch, x, z)};
+    }
+    surface->point_count = count;
+}
+
+static void add_cells(knoll_diagonal diagonal, const kn_patch *patch, int32_t z,
+                      const uint32_t *before, const uint32_t *after, kn_surface *surface)
+{
+    uint32_t *index = surface->indices + surface->index_count;
+    for (int32_t x = 0; x < patch->cells_x; x++) {
+        if (patch->survey.has_no_data && !kn_patch_is_ground(patch, x, z))
+            continue;
+        const bool on_main = cuts_on_main(diagonal, patch, x, z);
+        index[0] = before[x];
+        index[1] = after[x];
+        index[2] = on_main ? after[x] + 1 : before[x] + 1;
+        index[3] = on_main ? before[x] : after[x];
+        index[4] = after[x] + 1;
+        index[5] = before[x] + 1;
+        index += 6;
+    }
+    surface->index_count = (uint32_t)(index - surface->indices);
+}
+
+knoll_status kn_grid_surface(const kn_layout *layout, const kn_patch *patch, kn_surface *surface,
+                             knoll_error *error)
+{
+    KN_TRY(kn_surface_reset(surface, (uint32_t)(patch->rect.width * patch->rect.height),
+                            (uint32_t)(2 * patch->cells_x * patch->cells_z), &layout->allocator,
+                            error));
+    uint32_t numbers[2][KNOLL_MAX_CHUNK_SIZE + 1];
+    add_points(patch, 0, surface, numbers[0]);
+    for (int32_t z = 0; z < patch->cells_z; z++) {
+        add_points(patch, z + 1, surface, numbers[(z + 1) % 2]);
+        add_cells(layout->options.diagonal, patch, z, numbers[z % 2], numbers[(z + 1) % 2], surface);
+    }
+    return KNOLL_OK;
+}
+
+knoll_status knoll_grid_chunk(const knoll_source *source, int64_t x, int64_t z,
+                              const knoll_grid_options *options, knoll_mesh **mesh,
+                              knoll_error *error)
+{
+    KN_REQUIRE(mesh, error);
+    *mesh = NULL;
+    kn_layout layout;
+    knoll_rect rect;
+    KN_TRY(kn_layout_adopt(&layout, source, options, error));
+    KN_TRY(kn_layout_chunk_rect(&layout, x, z, &rect, error));
+
+    kn_patch patch = {0};
+    kn_surface surface = {0};
+    knoll_status status =
+        kn_patch_load(&patch, &layout.source, &rect, KN_NO_BOUND, &layout.allocator, error);
+    if (status == KNOLL_OK)
+        status = kn_grid_surface(&layout, &patch, &surface, error);
+    if (status == KNOLL_OK)
+        status = kn_emit_mesh(&layout, &patch, &surface, mesh, error);
+    kn_buffer_release(&patch.memory, &layout.allocator);
+    kn_buffer_release(&surface.memory, &layout.allocator);
+    return status;
+}

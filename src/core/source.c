@@ -1,0 +1,225 @@
+#include "core/source.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MIN_CELL_SIZE 1e-9
+#define MAX_CELL_SIZE 1e9
+
+void knoll_source_init(knoll_source *source, size_t struct_size)
+{
+    kn_sized_init(source, struct_size, &(knoll_source)KNOLL_SOURCE_INIT);
+}
+
+static knoll_status check_cell_size(double size, const char *name, const char *field,
+                                    knoll_error *error)
+{
+    if (size >= MIN_CELL_SIZE && size <= MAX_CELL_SIZE)
+        return KNOLL_OK;
+    return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s.%s is %g, but must be from %g to %g", name,
+                   field, size, MIN_CELL_SIZE, MAX_CELL_SIZE);
+}
+
+knoll_status kn_source_check_shape(const knoll_source *source, const char *name, knoll_error *error)
+{
+    const long long width = source->width;
+    const long long height = source->height;
+    if ((width < 2 || height < 2) && (width != 0 || height != 0))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "%s.width and height are %lld x %lld, but a map needs 2 x 2 samples", name,
+                       width, height);
+    if (width > KNOLL_MAX_COORDINATE || height > KNOLL_MAX_COORDINATE ||
+        (width > 0 && height > INT64_MAX / width))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "%s.width and height are %lld x %lld, which overflows", name, width, height);
+    KN_TRY(check_cell_size(source->cell_size, name, "cell_size", error));
+    if (source->cell_size_z != 0.0)
+        KN_TRY(check_cell_size(source->cell_size_z, name, "cell_size_z", error));
+    if (!isfinite(source->origin_x) || !isfinite(source->origin_z))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "%s.origin_x and origin_z are %g and %g, but must be finite", name,
+                       source->origin_x, source->origin_z);
+    return KNOLL_OK;
+}
+
+knoll_status kn_source_adopt(knoll_source *own, const knoll_source *given, knoll_error *error)
+{
+    *own = (knoll_source)KNOLL_SOURCE_INIT;
+    if (!given)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "source is NULL");
+    KN_TRY(kn_sized_read(own, given, "source", error));
+    if (!own->read)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "source.read is NULL");
+    KN_TRY(kn_source_check_shape(own, "source", error));
+    if (own->cell_size_z == 0.0)
+        own->cell_size_z = own->cell_size;
+    return KNOLL_OK;
+}
+
+static bool span_is_sound(int64_t first, int64_t count)
+{
+    return first >= -KNOLL_MAX_COORDINATE && first <= KNOLL_MAX_COORDINATE && count >= 0 &&
+           count <= KNOLL_MAX_COORDINATE - first + 1;
+}
+
+knoll_status kn_check_rect(const knoll_rect *rect, const char *name, knoll_error *error)
+{
+    if (!rect)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is NULL", name);
+    if (span_is_sound(rect->x, rect->width) && span_is_sound(rect->z, rect->height))
+        return KNOLL_OK;
+    return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                   "%s is %lld x %lld samples from (%lld, %lld), which is negative in size or "
+                   "past KNOLL_MAX_COORDINATE",
+                   name, (long long)rect->width, (long long)rect->height, (long long)rect->x,
+                   (long long)rect->z);
+}
+
+static void fill(float *values, const knoll_window *window, float value)
+{
+    for (size_t z = 0; values && z < (size_t)window->rect.height; z++)
+        for (size_t x = 0; x < (size_t)window->rect.width; x++)
+            values[z * window->stride + x] = value;
+}
+
+static void clip_span(int64_t *first, int64_t *count, int64_t size)
+{
+    const int64_t end = *first + *count < size ? *first + *count : size;
+    *first = *first > 0 ? *first : 0;
+    *count = end > *first ? end - *first : 0;
+}
+
+/* Narrows a window to the map, and says whether any of it is left. */
+static bool clip_to_map(knoll_window *window, const knoll_source *source)
+{
+    const knoll_window whole = *window;
+    if (!kn_source_is_endless(source)) {
+        clip_span(&window->rect.x, &window->rect.width, source->width);
+        clip_span(&window->rect.z, &window->rect.height, source->height);
+    }
+    if (window->rect.width < whole.rect.width || window->rect.height < whole.rect.height)
+        fill(whole.heights, &whole, NAN);
+    if (window->rect.width == 0 || window->rect.height == 0)
+        return false;
+
+    const size_t first = (size_t)(window->rect.z - whole.rect.z) * window->stride +
+                         (size_t)(window->rect.x - whole.rect.x);
+    window->heights += first;
+    if (window->floors) {
+        window->floors += first;
+        window->ceilings += first;
+    }
+    return true;
+}
+
+/* Maps a float's bits to an integer of the same order, and back. NaNs land beyond the infinities. */
+static int32_t flip_order(int32_t bits)
+{
+    return bits < 0 ? bits ^ INT32_MAX : bits;
+}
+
+/* The range of a window that is all sound data. Integers let the compiler vectorise it. */
+static bool survey_quickly(const knoll_window *window, kn_survey *survey)
+{
+    int32_t low = INT32_MAX;
+    int32_t high = INT32_MIN;
+    for (size_t z = 0; z < (size_t)window->rect.height; z++) {
+        const float *row = window->heights + z * window->stride;
+        for (size_t x = 0; x < (size_t)window->rect.width; x++) {
+            int32_t bits;
+            memcpy(&bits, &row[x], sizeof bits);
+            bits = flip_order(bits);
+            low = bits < low ? bits : low;
+            high = bits > high ? bits : high;
+        }
+    }
+    low = flip_order(low);
+    high = flip_order(high);
+    memcpy(&survey->low, &low, sizeof low);
+    memcpy(&survey->high, &high, sizeof high);
+    return survey->low >= -KNOLL_MAX_HEIGHT && survey->high <= KNOLL_MAX_HEIGHT;
+}
+
+static knoll_status survey_slowly(const knoll_window *window, kn_survey *survey, knoll_error *error)
+{
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (int64_t z = 0; z < window->rect.height; z++) {
+        for (int64_t x = 0; x < window->rect.width; x++) {
+            const float height = window->heights[(size_t)z * window->stride + (size_t)x];
+            if (fabsf(height) > KNOLL_MAX_HEIGHT)
+                return KN_FAIL(error, KNOLL_ERROR_DATA,
+                               "the height at column %lld, row %lld is %g, but must be finite and "
+                               "within %g of 0; if it stands for no data, declare that",
+                               (long long)(window->rect.x + x), (long long)(window->rect.z + z),
+                               (double)height, (double)KNOLL_MAX_HEIGHT);
+            low = height < low ? height : low;
+            high = height > high ? height : high;
+        }
+    }
+    *survey = low <= high ? (kn_survey){low, high, true, false} : (kn_survey){0, 0, true, false};
+    return KNOLL_OK;
+}
+
+static knoll_status survey_limits(const knoll_window *window, kn_survey *survey, knoll_error *error)
+{
+    for (int64_t z = 0; z < window->rect.height; z++) {
+        for (int64_t x = 0; x < window->rect.width; x++) {
+            const size_t i = (size_t)z * window->stride + (size_t)x;
+            const float height = window->heights[i];
+            if (window->floors[i] > height || window->ceilings[i] < height)
+                return KN_FAIL(error, KNOLL_ERROR_DATA,
+                               "the height at column %lld, row %lld is %.9g, which is not between "
+                               "its floor %.9g and its ceiling %.9g",
+                               (long long)(window->rect.x + x), (long long)(window->rect.z + z),
+                               (double)height, (double)window->floors[i],
+                               (double)window->ceilings[i]);
+            survey->has_limits |= window->floors[i] > -INFINITY || window->ceilings[i] < INFINITY;
+        }
+    }
+    return KNOLL_OK;
+}
+
+knoll_status kn_source_fill(const knoll_source *source, const knoll_window *window,
+                            kn_survey *survey, knoll_error *error)
+{
+    *survey = (kn_survey){0};
+    fill(window->floors, window, -INFINITY);
+    fill(window->ceilings, window, INFINITY);
+    knoll_window part = *window;
+    if (!clip_to_map(&part, source))
+        return KNOLL_OK;
+
+    knoll_error said;
+    said.message[0] = '\0';
+    const knoll_status status = source->read(source->user, &part, &said);
+    if (status != KNOLL_OK) {
+        said.message[sizeof said.message - 1] = '\0';
+        return KN_FAIL(error, status, "%s",
+                       said.message[0] ? said.message : "the source failed, and gave no reason");
+    }
+
+    if (!survey_quickly(&part, survey))
+        KN_TRY(survey_slowly(&part, survey, error));
+    return part.floors ? survey_limits(&part, survey, error) : KNOLL_OK;
+}
+
+knoll_status knoll_source_read(const knoll_source *source, const knoll_rect *rect, float *heights,
+                               knoll_error *error)
+{
+    knoll_source own;
+    KN_TRY(kn_source_adopt(&own, source, error));
+    KN_TRY(kn_check_rect(rect, "rect", error));
+    KN_REQUIRE(heights, error);
+    if (rect->width > 0 && rect->height > PTRDIFF_MAX / (int64_t)sizeof(float) / rect->width)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "rect is %lld x %lld samples, which overflows",
+                       (long long)rect->width, (long long)rect->height);
+
+    knoll_window window = {.rect = *rect, .stride = (size_t)rect->width};
+    window.heights = heights;
+    kn_survey survey;
+    return kn_source_fill(&own, &window, &survey, error);
+}

@@ -1,0 +1,32 @@
+/* Reading from a source: clipped to its map, and checked. */
+#ifndef KNOLL_SRC_CORE_SOURCE_H
+#define KNOLL_SRC_CORE_SOURCE_H
+
+#include <knoll/core.h>
+
+/* Checks and copies the caller's source. Afterwards `cell_size_z` is never 0. */
+knoll_status kn_source_adopt(knoll_source *own, const knoll_source *given, knoll_error *error);
+
+/* The part of that check which a heightfield shares. `name` starts the message. */
+knoll_status kn_source_check_shape(const knoll_source *source, const char *name,
+                                   knoll_error *error);
+
+knoll_status kn_check_rect(const knoll_rect *rect, const char *name, knoll_error *error);
+
+static inline bool kn_source_is_endless(const knoll_source *source)
+{
+    return source->width == 0;
+}
+
+/* What was found in the part of a window that lies on the map. */
+typedef struct kn_survey {
+    /* Both 0 if there is no data at all. */
+    float low, high;
+    bool has_no_data, has_limits;
+} kn_survey;
+
+/* Fills any window, with NaN outside the map. Refuses heights and limits that cannot be met. */
+knoll_status kn_source_fill(const knoll_source *source, const knoll_window *window,
+                            kn_survey *survey, knoll_error *error);
+
+#endif
