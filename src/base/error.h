@@ -24,6 +24,16 @@
             return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is NULL", #pointer);                   \
     } while (0)
 
+/* Readies an error for one of the caller's callbacks, which may or may not fill it. */
+static inline void kn_error_clear(knoll_error *said)
+{
+    said->message[0] = '\0';
+}
+
+/* Returns a callback's status, with what it said or else a message that names it. */
+knoll_status kn_error_pass_on(knoll_status status, const knoll_error *said, const char *callback,
+                              knoll_error *error);
+
 /* Checks that an enum's value lies from 0 to `last`. */
 knoll_status kn_check_enum(int value, int last, const char *name, knoll_error *error);
 

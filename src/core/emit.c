@@ -51,9 +51,10 @@ static void emit_points(const kn_layout *layout, const kn_patch *patch, const kn
     mark_ruler(&layout->options,
                (extent){patch->rect.x, map->width, patch->cells_x, map->cell_size, map->origin_x},
                &columns);
-    mark_ruler(&layout->options,
-               (extent){patch->rect.z, map->height, patch->cells_z, map->cell_size_z, map->origin_z},
-               &rows);
+    mark_ruler(
+        &layout->options,
+        (extent){patch->rect.z, map->height, patch->cells_z, map->cell_size_z, map->origin_z},
+        &rows);
 
     const kn_convention axes = *kn_convention_of(layout->options.convention);
     mesh->origin[0] = columns.origin;

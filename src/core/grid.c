@@ -20,7 +20,8 @@ static void add_points(const kn_patch *patch, int32_t z, kn_surface *surface, ui
     for (int32_t x = 0; x <= patch->cells_x; x++) {
         numbers[x] = count;
         if (!patch->survey.has_no_data || kn_patch_ground_around(patch, x, z) > 0)
-            surface->points[count++] = (kn_point){(int16_t)x, (int16_t)z, kn_patch_height(patch, x, z)};
+            surface->points[count++] =
+                (kn_point){(int16_t)x, (int16_t)z, kn_patch_height(patch, x, z)};
     }
     surface->point_count = count;
 }
@@ -54,7 +55,8 @@ knoll_status kn_grid_surface(const kn_layout *layout, const kn_patch *patch, kn_
     add_points(patch, 0, surface, numbers[0]);
     for (int32_t z = 0; z < patch->cells_z; z++) {
         add_points(patch, z + 1, surface, numbers[(z + 1) % 2]);
-        add_cells(layout->options.diagonal, patch, z, numbers[z % 2], numbers[(z + 1) % 2], surface);
+        add_cells(layout->options.diagonal, patch, z, numbers[z % 2], numbers[(z + 1) % 2],
+                  surface);
     }
     return KNOLL_OK;
 }

@@ -10,8 +10,8 @@ knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const kn
                            .stride = (size_t)rect->width + 2,
                            .max_error = wants_limits ? max_error : 0.0F};
     const size_t samples = window.stride * (size_t)window.rect.height;
-    window.heights =
-        kn_buffer_reserve(&patch->memory, allocator, samples * (wants_limits ? 3 : 1), sizeof(float));
+    window.heights = kn_buffer_reserve(&patch->memory, allocator, samples * (wants_limits ? 3 : 1),
+                                       sizeof(float));
     if (!window.heights)
         return KN_OUT_OF_MEMORY(error, "the samples of a chunk");
     if (wants_limits) {

@@ -115,7 +115,8 @@ static bool clip_to_map(knoll_window *window, const knoll_source *source)
     return true;
 }
 
-/* Maps a float's bits to an integer of the same order, and back. NaNs land beyond the infinities. */
+/* Maps a float's bits to an integer of the same order, and back. NaNs land beyond the infinities.
+ */
 static int32_t flip_order(int32_t bits)
 {
     return bits < 0 ? bits ^ INT32_MAX : bits;
@@ -194,13 +195,8 @@ knoll_status kn_source_fill(const knoll_source *source, const knoll_window *wind
         return KNOLL_OK;
 
     knoll_error said;
-    said.message[0] = '\0';
-    const knoll_status status = source->read(source->user, &part, &said);
-    if (status != KNOLL_OK) {
-        said.message[sizeof said.message - 1] = '\0';
-        return KN_FAIL(error, status, "%s",
-                       said.message[0] ? said.message : "the source failed, and gave no reason");
-    }
+    kn_error_clear(&said);
+    KN_TRY(kn_error_pass_on(source->read(source->user, &part, &said), &said, "source.read", error));
 
     if (!survey_quickly(&part, survey))
         KN_TRY(survey_slowly(&part, survey, error));

@@ -1,0 +1,1 @@
+target_sources(knoll_objects PRIVATE rim.c thin.c)

@@ -41,7 +41,8 @@ knoll_status kn_rim_create(const kn_patch *patch, const kn_surface *surface,
     for (uint32_t i = 0; i < surface->point_count; i++)
         count += is_on_border(patch, surface->points[i]);
     const size_t slot_bytes = 2 * (size_t)(patch->cells_x + 1 + patch->cells_z) * sizeof(uint16_t);
-    kn_rim *made = kn_allocate(allocator, sizeof *made + count * sizeof(rim_vertex) + slot_bytes, 1);
+    kn_rim *made =
+        kn_allocate(allocator, sizeof *made + count * sizeof(rim_vertex) + slot_bytes, 1);
     if (!made)
         return KN_OUT_OF_MEMORY(error, "the border of a chunk");
 

@@ -1,0 +1,2 @@
+target_sources(knoll_objects PRIVATE
+  builder.c keep.c mesher.c pass.c recipe.c stream.c terrain.c)

@@ -1,0 +1,17 @@
+/* Scans in doubles, for the few triangles that floats leave in doubt. */
+#ifndef KNOLL_SRC_SIMPLIFY_EXACT_H
+#define KNOLL_SRC_SIMPLIFY_EXACT_H
+
+#include "simplify/scan.h"
+
+/* Whether the triangle leaves the patch's band at an inner sample; if so, `worst` says where most.
+ */
+bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn_miss *worst);
+
+/* The largest vertical distance from the triangle to the samples that a scan visits. */
+double kn_exact_error(const kn_patch *patch, kn_point a, kn_point b, kn_point c);
+
+/* The same for the samples on a level edge along a row or a column. */
+double kn_exact_edge_error(const kn_patch *patch, kn_point from, kn_point to);
+
+#endif

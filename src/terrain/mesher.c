@@ -1,0 +1,73 @@
+#include "terrain/mesher.h"
+
+#include "base/error.h"
+#include "core/emit.h"
+#include "core/grid.h"
+#include "seam/thin.h"
+
+void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
+{
+    knoll_mesh_destroy(draft->mesh);
+    kn_release(allocator, draft->rim);
+    *draft = (kn_draft){NULL, NULL};
+}
+
+knoll_status kn_mesher_open(kn_mesher *mesher, const kn_recipe *recipe, knoll_error *error)
+{
+    *mesher = (kn_mesher){.recipe = recipe};
+    return kn_simplifier_open(&mesher->simplifier, recipe->options.effort, recipe->options.simd,
+                              &recipe->layout.allocator, error);
+}
+
+void kn_mesher_close(kn_mesher *mesher)
+{
+    kn_buffer_release(&mesher->patch.memory, &mesher->recipe->layout.allocator);
+    kn_buffer_release(&mesher->surface.memory, &mesher->recipe->layout.allocator);
+    kn_simplifier_close(&mesher->simplifier);
+}
+
+static knoll_status load_samples(kn_mesher *mesher, int64_t x, int64_t z, knoll_error *error)
+{
+    const kn_recipe *recipe = mesher->recipe;
+    const float bound = kn_recipe_is_plain_grid(recipe) ? KN_NO_BOUND : recipe->options.max_error;
+    knoll_rect rect;
+    KN_TRY(kn_layout_chunk_rect(&recipe->layout, x, z, &rect, error));
+    return kn_patch_load(&mesher->patch, &recipe->layout.source, &rect, bound,
+                         &recipe->layout.allocator, error);
+}
+
+static knoll_status triangulate(kn_mesher *mesher, knoll_error *error)
+{
+    const kn_recipe *recipe = mesher->recipe;
+    const kn_patch *patch = &mesher->patch;
+    if (kn_recipe_is_plain_grid(recipe))
+        return kn_grid_surface(&recipe->layout, patch, &mesher->surface, error);
+
+    uint8_t thinned[KN_SIDE_COUNT][KNOLL_MAX_CHUNK_SIZE + 1];
+    kn_pins pins = {{NULL}};
+    for (int side = 0; side < KN_SIDE_COUNT && recipe->options.border == KNOLL_BORDER_THIN;
+         side++) {
+        const kn_line line = kn_side_line(patch->cells_x, patch->cells_z, side);
+        kn_thin_line(patch, &line, thinned[side]);
+        pins.sides[side] = thinned[side];
+    }
+    return kn_simplifier_run(&mesher->simplifier, patch, &pins, &mesher->surface, error);
+}
+
+knoll_status kn_mesher_draft(kn_mesher *mesher, int64_t x, int64_t z, kn_draft *draft,
+                             knoll_error *error)
+{
+    const kn_layout *layout = &mesher->recipe->layout;
+    *draft = (kn_draft){NULL, NULL};
+    KN_TRY(load_samples(mesher, x, z, error));
+    KN_TRY(triangulate(mesher, error));
+    KN_TRY(kn_emit_mesh(layout, &mesher->patch, &mesher->surface, &draft->mesh, error));
+    if (layout->options.normals != KNOLL_NORMALS_MESH || draft->mesh->vertex_count == 0)
+        return KNOLL_OK;
+
+    const knoll_status status =
+        kn_rim_create(&mesher->patch, &mesher->surface, &layout->allocator, &draft->rim, error);
+    if (status != KNOLL_OK)
+        kn_draft_release(draft, &layout->allocator);
+    return status;
+}

@@ -1,0 +1,51 @@
+#include "terrain/recipe.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+void knoll_terrain_options_init(knoll_terrain_options *options, size_t struct_size)
+{
+    kn_sized_init(options, struct_size, &(knoll_terrain_options)KNOLL_TERRAIN_OPTIONS_INIT);
+}
+
+static knoll_grid_options grid_options_of(const knoll_terrain_options *options)
+{
+    knoll_grid_options grid = KNOLL_GRID_OPTIONS_INIT;
+    grid.allocator = options->allocator;
+    grid.chunk_size = options->chunk_size;
+    grid.normals = options->normals;
+    grid.uv_mode = options->uv_mode;
+    grid.diagonal = options->diagonal;
+    grid.space = options->space;
+    grid.convention = options->convention;
+    grid.uv_repeat = options->uv_repeat;
+    grid.tangents = options->tangents;
+    return grid;
+}
+
+knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
+                             const knoll_terrain_options *options, knoll_normals normals,
+                             knoll_error *error)
+{
+    knoll_terrain_options *own = &recipe->options;
+    *own = (knoll_terrain_options)KNOLL_TERRAIN_OPTIONS_INIT;
+    KN_TRY(kn_sized_read(own, options, "options", error));
+    if (own->normals == KNOLL_NORMALS_AUTO)
+        own->normals = normals;
+    const knoll_grid_options grid = grid_options_of(own);
+    KN_TRY(kn_layout_adopt(&recipe->layout, source, &grid, error));
+
+    KN_TRY(kn_check_length(own->max_error, "options.max_error", error));
+    KN_TRY(kn_check_enum((int)own->border, KNOLL_BORDER_FULL, "options.border", error));
+    if (!(own->keep >= 0.0 && own->keep <= 1.0))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.keep is %g, but must be from 0 to 1",
+                       own->keep);
+
+    const knoll_source *map = &recipe->layout.source;
+    if (kn_recipe_is_plain_grid(recipe))
+        own->max_error = 0.0F;
+    else if (own->max_error == (float)KNOLL_QUARTER_CELL)
+        own->max_error =
+            (float)((map->cell_size < map->cell_size_z ? map->cell_size : map->cell_size_z) / 4.0);
+    return KNOLL_OK;
+}
