@@ -1,1 +1,2 @@
-target_sources(knoll_objects PRIVATE rim.c thin.c)
+target_sources(knoll_objects PRIVATE
+  copies.c joints.c partners.c rim.c seam_chunks.c shading.c sort.c thin.c unify.c)

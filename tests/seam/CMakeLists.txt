@@ -1,0 +1,5 @@
+knoll_add_test(unify SOURCES quilt.c)
+knoll_add_test(own_chunks SOURCES quilt.c)
+knoll_add_test(unpartnered SOURCES quilt.c)
+knoll_add_test(unify_errors SOURCES quilt.c)
+knoll_add_test(thin)
