@@ -28,7 +28,10 @@ KNOLL_API knoll_status knoll_thin_border(const knoll_source *source, const knoll
 
 /** Where the one normal of a border vertex comes from. */
 typedef enum knoll_unify_method {
-    /** The triangles around it in all its chunks, weighted by area, as if they were one mesh. */
+    /**
+     * The triangles around it in all its chunks, weighted by area, as if they were one mesh. This
+     * includes a vertex that faces a hole in its neighbour, or an empty chunk.
+     */
     KNOLL_UNIFY_RECOMPUTE = 0,
     /**
      * The normals that it has, each chunk counting once. A vertex that only one chunk has is left

@@ -13,10 +13,9 @@
 static void locate(const kn_seams *seams, const knoll_mesh_view *view, uint32_t vertex,
                    double position[3])
 {
-    const int axes[3] = {0, seams->convention->row_axis, seams->convention->up_axis};
     const float *local = kn_view_position(view, vertex);
     for (int i = 0; i < 3; i++)
-        position[i] = view->origin[axes[i]] + local[axes[i]];
+        position[i] = view->origin[seams->axes[i]] + local[seams->axes[i]];
 }
 
 static double larger(double a, double b)
@@ -26,7 +25,6 @@ static double larger(double a, double b)
 
 static void measure_chunk(const kn_seams *seams, kn_seam_chunk *chunk)
 {
-    const int axes[3] = {0, seams->convention->row_axis, seams->convention->up_axis};
     for (uint32_t vertex = 0; vertex < chunk->view.vertex_count; vertex++) {
         double position[3];
         locate(seams, &chunk->view, vertex, position);
@@ -38,7 +36,7 @@ static void measure_chunk(const kn_seams *seams, kn_seam_chunk *chunk)
         }
     }
     for (int i = 0; i < 3; i++) {
-        const double origin = chunk->view.origin[axes[i]];
+        const double origin = chunk->view.origin[seams->axes[i]];
         const double farthest = larger(fabs(chunk->low[i] - origin), fabs(chunk->high[i] - origin));
         chunk->rounding[i] = farthest * FLT_EPSILON / 2 + fabs(origin) * DBL_EPSILON;
     }

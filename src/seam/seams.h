@@ -10,11 +10,8 @@
 #define KN_NO_COPY SIZE_MAX
 #define KN_MAX_NEIGHBOURS 8
 
-/* Positions are kept as (x, along the rows, up), whatever the convention. */
-enum {
-    KN_SEAM_PLAN_AXES = 2,
-    KN_SEAM_UP = 2
-};
+/* Positions are kept with the two level axes first and up last, whatever the convention. */
+#define KN_SEAM_PLAN_AXES 2
 
 /* The bit of a chunk's low or high side along a plan axis. */
 #define KN_SEAM_SIDE(axis, high) (1U << (2 * (axis) + (high)))
@@ -62,6 +59,8 @@ typedef struct kn_seams {
     knoll_unify_options options;
     knoll_allocator allocator;
     const kn_convention *convention;
+    /* The meshes' axis for each of a position's. */
+    int axes[3];
     /* Sorted by z and x, which fixes the order of every sum. */
     kn_seam_chunk *chunks;
     size_t chunk_count;

@@ -82,6 +82,11 @@ static void find_normal(const kn_seams *seams, size_t first, double normal[3])
     }
     if (normalise(normal) == 0.0)
         normal[seams->convention->up_axis] = 1.0;
+
+    /* Tangents are made square to the normal as it is stored, which is all that a later call has.
+     */
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = (float)normal[axis];
 }
 
 /* ---- Tangents -------------------------------------------------------------------------------- */

@@ -27,6 +27,8 @@ static knoll_status open_seams(kn_seams *seams, const knoll_unify_options *given
     KN_TRY(kn_check_convention(options->convention, "options.convention", error));
     KN_TRY(kn_check_length(options->tolerance, "options.tolerance", error));
     seams->convention = kn_convention_of(options->convention);
+    seams->axes[1] = seams->convention->row_axis;
+    seams->axes[2] = seams->convention->up_axis;
     return kn_allocator_read(&seams->allocator, options->allocator, error);
 }
 
