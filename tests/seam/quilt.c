@@ -130,11 +130,11 @@ static int assert_copies_agree(const quilt *map, const knoll_mesh *mesh, uint32_
 
 int assert_seamless(const quilt *map, int copies)
 {
-    int found = 0;
+    double found = 0.0;
     for (uint32_t i = 0; i < map->count; i++)
         for (uint32_t v = 0; v < vertex_count(map->meshes[i]); v++)
             found += assert_copies_agree(map, map->meshes[i], v) == copies;
-    return found / copies;
+    return (int)(found / copies);
 }
 
 /* Ground faces up, so this needs no rule for winding. */
