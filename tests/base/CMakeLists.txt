@@ -1,7 +1,10 @@
-foreach(name convert errors interleave memory mesh tangents)
+foreach(name convert defaults errors interleave memory mesh tangents)
   knoll_add_test(${name})
 endforeach()
 knoll_add_test(tasks LABELS threads)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  knoll_add_test(affinity)
+endif()
 target_compile_definitions(test_base_errors PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 
 # Each public header must compile alone, in the oldest language that is promised.

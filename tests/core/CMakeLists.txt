@@ -1,0 +1,2 @@
+knoll_add_test(grid)
+knoll_add_test(heightfield)

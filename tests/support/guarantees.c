@@ -262,10 +262,11 @@ static void mark_open_edge(survey *s, edge open)
 static void mark_open_edges(survey *s)
 {
     qsort(s->edges, s->edge_count, sizeof(edge), compare_edges);
+    for (size_t i = 1; i < s->edge_count; i++)
+        if (compare_edges(&s->edges[i - 1], &s->edges[i]) == 0)
+            fault(s, s->edges[i].from, "a fold: two triangles lie on one side of an edge");
     for (size_t i = 0; i < s->edge_count; i++) {
         const edge twin = {s->edges[i].to, s->edges[i].from};
-        if (i > 0 && compare_edges(&s->edges[i - 1], &s->edges[i]) == 0)
-            fault(s, twin.to, "a fold: two triangles lie on one side of an edge");
         if (!bsearch(&twin, s->edges, s->edge_count, sizeof(edge), compare_edges))
             mark_open_edge(s, s->edges[i]);
     }

@@ -1,0 +1,6 @@
+foreach(name cases checker guarantees)
+  knoll_add_test(${name})
+endforeach()
+foreach(name bad_input running same_bytes)
+  knoll_add_test(${name} LABELS threads)
+endforeach()
