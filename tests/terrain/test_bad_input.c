@@ -49,7 +49,6 @@ static void test_a_bad_heightfield_is_named(void **state)
     assert_named(&r, field, height, INT64_MAX);
     assert_named(&r, field, row_stride, 32);
     assert_named(&r, field, row_stride, -32);
-    assert_named(&r, field, row_stride, PTRDIFF_MIN);
     assert_named(&r, field, scale, NAN);
     assert_named(&r, field, offset, INFINITY);
     assert_named(&r, field, cell_size, 0.0);
@@ -64,6 +63,7 @@ static void test_a_bad_heightfield_is_named(void **state)
     assert_named(&r, field, width, 0);
     r.field.height = INT64_C(1) << 32;
     assert_named(&r, field, width, INT64_C(1) << 32);
+    assert_named(&r, field, row_stride, PTRDIFF_MIN);
 }
 
 static void test_a_bad_option_is_named(void **state)
