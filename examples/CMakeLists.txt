@@ -5,4 +5,5 @@ function(knoll_add_example name)
   target_link_libraries(example_${name} PRIVATE ${ARGN} $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
 endfunction()
 
+knoll_add_example(endless knoll::knoll)
 knoll_add_example(island)

@@ -55,6 +55,9 @@ endif()
 add_subdirectory(docs)
 
 if(KNOLL_EXAMPLES)
+  add_test(NAME examples.endless COMMAND example_endless)
+  set_tests_properties(examples.endless PROPERTIES LABELS threads)
+  add_dependencies(knoll_thread_tests example_endless)
 
   set(knoll_island "${CMAKE_CURRENT_BINARY_DIR}/island.r32")
   add_test(NAME examples.island COMMAND example_island "${knoll_island}")
