@@ -25,14 +25,14 @@ enum {
 
 #define CELL_SIZE 16.0
 /* Metres that the heart of the island rises in one age. */
-#define UPLIFT 26.0
+#define UPLIFT 12.0
 /* How far a sample sinks towards the next one downstream in an age, by the root of its catchment.
  */
-#define ERODIBILITY 0.22
+#define ERODIBILITY 0.13
 /* The share of the way to its neighbours' mean that soil creeps in an age. */
-#define CREEP 0.12
+#define CREEP 0.4
 /* The steepest that loose rock lies. */
-#define TALUS_SLOPE 1.1
+#define TALUS_SLOPE 1.3
 
 typedef struct island {
     double height[SAMPLES], uplift[SAMPLES], crept[SAMPLES];
@@ -58,7 +58,7 @@ static double inland_share(int x, int z)
 {
     const double east = 2.0 * x / (SIDE - 1) - 1.0, south = 2.0 * z / (SIDE - 1) - 1.0;
     const double from_centre = sqrt(sqrt(pow(east, 4.0) + pow(south, 4.0)) * hypot(east, south));
-    const double coast = 0.84 + 0.4 * rolling_noise(1.7 * east + 3.1, 1.7 * south + 9.4, 6);
+    const double coast = 0.8 + 0.4 * rolling_noise(1.7 * east + 3.1, 1.7 * south + 9.4, 6);
     return fmax(0.0, 1.0 - from_centre / fmin(coast, 0.98));
 }
 
