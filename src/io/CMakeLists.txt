@@ -1,0 +1,28 @@
+find_package(PNG 1.6)
+find_path(KNOLL_JANSSON_INCLUDE_DIR jansson.h)
+find_library(KNOLL_JANSSON_LIBRARY jansson)
+if(NOT PNG_FOUND OR NOT KNOLL_JANSSON_INCLUDE_DIR OR NOT KNOLL_JANSSON_LIBRARY)
+  message(FATAL_ERROR "knoll::io needs libpng and Jansson (Debian and Ubuntu: libpng-dev and "
+    "libjansson-dev); or set -DKNOLL_IO=OFF")
+endif()
+
+# Gives a target POSIX with large files, Jansson and libm.
+function(knoll_configure_io_target target)
+  target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+  target_include_directories(${target} SYSTEM PRIVATE "${KNOLL_JANSSON_INCLUDE_DIR}")
+  target_link_libraries(${target} PRIVATE
+    "${KNOLL_JANSSON_LIBRARY}" $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
+endfunction()
+
+add_library(knoll_io
+  arguments.c bytes.c canvas.c decimal.c failure.c heightmap.c measure.c output.c palette.c path.c
+  png_session.c preview.c read_png.c read_raw.c scene.c write_glb.c write_gltf.c write_obj.c
+  write_png.c)
+add_library(knoll::io ALIAS knoll_io)
+knoll_configure_target(knoll_io)
+knoll_configure_io_target(knoll_io)
+set_target_properties(knoll_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG)
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(knoll_io PUBLIC KNOLL_IO_SHARED)
+endif()

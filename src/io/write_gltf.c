@@ -1,0 +1,247 @@
+#include "write_gltf.h"
+
+#include "failure.h"
+
+#include <float.h>
+#include <jansson.h>
+#include <string.h>
+
+enum {
+    GLTF_UNSIGNED_SHORT = 5123,
+    GLTF_UNSIGNED_INT = 5125,
+    GLTF_FLOAT = 5126,
+    GLTF_ARRAY_BUFFER = 34962,
+    GLTF_ELEMENT_ARRAY_BUFFER = 34963
+};
+
+static const char *const OPENINGS[KN_GLTF_ARRAY_COUNT] = {
+    [KN_GLTF_SCENES] = ",\"scene\":0,\"scenes\":[",
+    [KN_GLTF_NODES] = ",\"nodes\":[",
+    [KN_GLTF_MESHES] = ",\"meshes\":[",
+    [KN_GLTF_MATERIALS] = ",\"materials\":[",
+    [KN_GLTF_ACCESSORS] = ",\"accessors\":[",
+    [KN_GLTF_VIEWS] = ",\"bufferViews\":[",
+    [KN_GLTF_BUFFERS] = ",\"buffers\":[",
+};
+
+/* Only memory can run out here, so the steps note that and go on, and the caller asks once. */
+typedef struct encoding {
+    kn_gltf *gltf;
+    const knoll_allocator *allocator;
+    kn_bytes *text;
+    bool failed;
+} encoding;
+
+static int take_text(const char *text, size_t size, void *user)
+{
+    encoding *job = user;
+    job->failed |= !kn_bytes_append(job->text, job->allocator, text, size);
+    return job->failed ? -1 : 0;
+}
+
+static void put_text(encoding *job, kn_bytes *text, const char *literal)
+{
+    job->text = text;
+    take_text(literal, strlen(literal), job);
+}
+
+/* Writes `value` after the last text, and frees it. */
+static void put_value(encoding *job, json_t *value, size_t digits)
+{
+    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(digits);
+    if (json_dump_callback(value, take_text, job, flags) != 0)
+        job->failed = true;
+    json_decref(value);
+}
+
+/* Adds an element, frees it, and returns its number. */
+static json_int_t append(encoding *job, kn_gltf_array array, json_t *element)
+{
+    put_text(job, &job->gltf->texts[array], job->gltf->counts[array] ? "," : OPENINGS[array]);
+    /* The bounds of accessors are floats; translations need every digit of a double. */
+    put_value(job, element, array == KN_GLTF_ACCESSORS ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG);
+    return job->gltf->counts[array]++;
+}
+
+static void set(encoding *job, json_t *object, const char *key, json_t *value)
+{
+    job->failed |= json_object_set_new_nocheck(object, key, value) != 0;
+}
+
+static json_t *vector_of(const double vector[3])
+{
+    return json_pack("[fff]", vector[0], vector[1], vector[2]);
+}
+
+static json_int_t find_or_add_material(encoding *job, const char *name)
+{
+    kn_bytes *names = &job->gltf->material_names;
+    json_int_t number = 0;
+    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1, number++)
+        if (strcmp(names->data + at, name) == 0)
+            return number;
+    job->failed |= !kn_bytes_append(names, job->allocator, name, strlen(name) + 1);
+    /* glTF's default is bare metal, which viewers show nearly black. */
+    return append(
+        job, KN_GLTF_MATERIALS,
+        json_pack("{ss s{si}}", "name", name, "pbrMetallicRoughness", "metallicFactor", 0));
+}
+
+static json_int_t add_view(encoding *job, uint64_t offset, uint64_t size, uint32_t stride)
+{
+    json_t *view = json_pack("{si sI sI si}", "buffer", 0, "byteOffset", (json_int_t)offset,
+                             "byteLength", (json_int_t)size, "target",
+                             stride ? GLTF_ARRAY_BUFFER : GLTF_ELEMENT_ARRAY_BUFFER);
+    if (stride)
+        set(job, view, "byteStride", json_integer(stride));
+    return append(job, KN_GLTF_VIEWS, view);
+}
+
+static json_t *accessor_of(json_int_t view, json_int_t offset, int component, uint32_t count,
+                           const char *type)
+{
+    return json_pack("{sI sI si sI ss}", "bufferView", view, "byteOffset", offset, "componentType",
+                     component, "count", (json_int_t)count, "type", type);
+}
+
+/* glTF wants the exact box, and the mesh's own is stale if its owner has moved a vertex. */
+static void set_bounds(encoding *job, json_t *accessor, const knoll_mesh *mesh)
+{
+    double min[3] = {DBL_MAX, DBL_MAX, DBL_MAX};
+    double max[3] = {-DBL_MAX, -DBL_MAX, -DBL_MAX};
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double value = mesh->positions[3 * vertex + axis];
+            min[axis] = value < min[axis] ? value : min[axis];
+            max[axis] = value > max[axis] ? value : max[axis];
+        }
+    set(job, accessor, "min", vector_of(min));
+    set(job, accessor, "max", vector_of(max));
+}
+
+static json_t *add_attributes(encoding *job, const knoll_mesh *mesh, const kn_gltf_storage *storage)
+{
+    const knoll_vertex_layout *layout = &storage->layout;
+    const struct {
+        const char *name, *type;
+        int32_t offset;
+    } kinds[] = {{"POSITION", "VEC3", layout->position_offset},
+                 {"NORMAL", "VEC3", layout->normal_offset},
+                 {"TEXCOORD_0", "VEC2", layout->uv_offset},
+                 {"TANGENT", "VEC4", layout->tangent_offset}};
+
+    const json_int_t view = add_view(job, storage->offset, storage->vertex_bytes, layout->stride);
+    json_t *attributes = json_object();
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (kinds[i].offset == KNOLL_ABSENT)
+            continue;
+        json_t *accessor =
+            accessor_of(view, kinds[i].offset, GLTF_FLOAT, mesh->vertex_count, kinds[i].type);
+        if (kinds[i].offset == layout->position_offset)
+            set_bounds(job, accessor, mesh);
+        set(job, attributes, kinds[i].name, json_integer(append(job, KN_GLTF_ACCESSORS, accessor)));
+    }
+    return attributes;
+}
+
+static json_int_t add_mesh(encoding *job, const knoll_scene_node *node,
+                           const kn_gltf_storage *storage)
+{
+    const uint32_t index_size = storage->layout.index_size;
+    const int component = index_size == sizeof(uint16_t) ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT;
+    json_t *attributes = add_attributes(job, node->mesh, storage);
+    const json_int_t view =
+        add_view(job, storage->offset + storage->vertex_bytes, storage->index_bytes, 0);
+
+    json_t *primitives = json_array();
+    for (uint32_t i = 0; i < node->mesh->submesh_count; i++) {
+        const knoll_submesh *part = &node->mesh->submeshes[i];
+        if (part->index_count == 0)
+            continue;
+        json_t *indices = accessor_of(view, (json_int_t)part->first_index * index_size, component,
+                                      part->index_count, "SCALAR");
+        json_t *primitive = json_pack("{sO sI}", "attributes", attributes, "indices",
+                                      append(job, KN_GLTF_ACCESSORS, indices));
+        if (node->material_count > 0)
+            set(job, primitive, "material",
+                json_integer(find_or_add_material(job, node->materials[part->material])));
+        job->failed |= json_array_append_new(primitives, primitive) != 0;
+    }
+    json_decref(attributes);
+    return append(job, KN_GLTF_MESHES,
+                  json_pack("{ss so}", "name", node->name, "primitives", primitives));
+}
+
+static knoll_status outcome(const encoding *job, knoll_error *error)
+{
+    return job->failed ? KN_NO_MEMORY(error, "the scene's JSON") : KNOLL_OK;
+}
+
+knoll_status kn_gltf_add(kn_gltf *gltf, const knoll_allocator *allocator,
+                         const knoll_scene_node *node, const kn_gltf_storage *storage,
+                         knoll_error *error)
+{
+    encoding job = {gltf, allocator, NULL, false};
+    json_t *element =
+        json_pack("{ss so}", "name", node->name, "translation", vector_of(node->mesh->origin));
+    if (node->mesh->index_count > 0)
+        set(&job, element, "mesh", json_integer(add_mesh(&job, node, storage)));
+    append(&job, KN_GLTF_NODES, element);
+    return outcome(&job, error);
+}
+
+static void add_scene(encoding *job)
+{
+    json_t *roots = json_array();
+    for (json_int_t node = 0; node < job->gltf->counts[KN_GLTF_NODES]; node++)
+        job->failed |= json_array_append_new(roots, json_integer(node)) != 0;
+    json_t *scene = json_object();
+    if (json_array_size(roots) > 0) /* glTF allows no empty arrays. */
+        set(job, scene, "nodes", json_incref(roots));
+    json_decref(roots);
+    append(job, KN_GLTF_SCENES, scene);
+}
+
+knoll_status kn_gltf_close(kn_gltf *gltf, const knoll_allocator *allocator, uint64_t binary_size,
+                           knoll_error *error)
+{
+    encoding job = {gltf, allocator, NULL, false};
+    put_text(&job, &gltf->head, "{\"asset\":");
+    put_value(&job, json_pack("{ss ss}", "version", "2.0", "generator", "knoll"), 0);
+    add_scene(&job);
+    if (binary_size > 0)
+        append(&job, KN_GLTF_BUFFERS, json_pack("{sI}", "byteLength", (json_int_t)binary_size));
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        if (gltf->counts[array] > 0)
+            put_text(&job, &gltf->texts[array], "]");
+    put_text(&job, &gltf->texts[KN_GLTF_ARRAY_COUNT - 1], "}");
+    return outcome(&job, error);
+}
+
+uint64_t kn_gltf_size(const kn_gltf *gltf)
+{
+    uint64_t size = gltf->head.size;
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        size += gltf->texts[array].size;
+    return size;
+}
+
+void kn_gltf_release(kn_gltf *gltf, const knoll_allocator *allocator)
+{
+    kn_io_release(allocator, gltf->head.data);
+    kn_io_release(allocator, gltf->material_names.data);
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        kn_io_release(allocator, gltf->texts[array].data);
+}
+
+knoll_status kn_check_utf8(const char *text, const char *what, knoll_error *error)
+{
+    json_error_t cause;
+    json_t *string = json_pack_ex(&cause, 0, "s", text);
+    if (!string && json_error_code(&cause) == json_error_invalid_utf8)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is not valid UTF-8", what);
+    if (!string)
+        return KN_NO_MEMORY(error, what);
+    json_decref(string);
+    return KNOLL_OK;
+}
