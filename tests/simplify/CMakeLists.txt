@@ -1,0 +1,3 @@
+foreach(name chunk heap quadric scan tin)
+  knoll_add_test(${name})
+endforeach()
