@@ -88,7 +88,7 @@ static knoll_status check_samples(const knoll_heightfield *field, knoll_error *e
     const int64_t longest = PTRDIFF_MAX / field->height;
     if (stride > longest || stride < -longest)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                       "field has %lld rows of %lld bytes, which overflows",
+                       "field.height is %lld, which overflows with a row_stride of %lld bytes",
                        (long long)field->height, (long long)stride);
     if ((stride < packed && stride > -packed) || stride % size != 0)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,

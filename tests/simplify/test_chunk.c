@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    /* Samples along a side of the one chunk of the default size that each map here is. */
+    /* In samples. Each map here fits in one chunk of the default size. */
     SIDE = 33,
     EFFORT_COUNT = 3
 };
@@ -32,7 +32,7 @@ static knoll_mesh *simplify_checked(const ground *land, const knoll_simplify_chu
 {
     knoll_mesh *mesh = simplify(land, options);
     const knoll_chunk chunk = {0, 0, mesh};
-    const meshed_ground map = {land, &chunk, 1, 64, options->max_error, true};
+    const meshed_ground map = {land, &chunk, 1, 64, options->max_error, false};
     const verdict found = check_guarantees(&map);
     assert_string_equal(found.fault, "");
     return mesh;
