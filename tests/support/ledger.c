@@ -20,7 +20,7 @@ static void *ledger_allocate(void *user, size_t size)
         return NULL;
     header->size = size;
     book->live_blocks++;
-    const size_t live = book->live_bytes += size;
+    const size_t live = atomic_fetch_add(&book->live_bytes, size) + size;
     size_t peak = book->peak_bytes;
     while (live > peak && !atomic_compare_exchange_weak(&book->peak_bytes, &peak, live))
         continue;
