@@ -1,6 +1,6 @@
 /*
  * Writes the quickstart's landscape, an island of mountains carved by rivers, as a square .r32
- * heightmap in metres with samples 16 m apart.
+ * heightmap in metres with samples 16 m apart. The sea is no-data, so it is a hole in the mesh.
  *
  *     island OUT.r32
  *
@@ -162,7 +162,7 @@ static void shape_island(island *land)
 static int write_r32(const island *land, FILE *file)
 {
     for (int i = 0; i < SAMPLES; i++) {
-        const float height = (float)land->height[i];
+        const float height = land->uplift[i] > 0.0 ? (float)land->height[i] : NAN;
         uint32_t bits;
         memcpy(&bits, &height, sizeof bits);
         for (int shift = 0; shift < 32; shift += 8)
