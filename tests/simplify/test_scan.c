@@ -27,7 +27,7 @@ static void random_triangle(const scene *chunk, uint64_t *seed, kn_point corners
             const int x = random_int(seed, 0, chunk->patch.cells_x);
             const int z = random_int(seed, 0, chunk->patch.cells_z);
             const double y = *ground_at(&chunk->land, x, z) + spread * random_real(seed, -1, 1);
-            corners[i] = (kn_point){x, z, (float)y};
+            corners[i] = (kn_point){(int16_t)x, (int16_t)z, (float)y};
         }
     } while (kn_doubled_area(corners[0], corners[1], corners[2]) <= 0);
 }
@@ -64,8 +64,8 @@ static double miss_at(const scene *chunk, const kn_point corners[3], int x, int 
 {
     double y = 0.0;
     for (int i = 0; i < 3; i++) {
-        const int32_t weight =
-            kn_doubled_area((kn_point){x, z, 0}, corners[(i + 1) % 3], corners[(i + 2) % 3]);
+        const int32_t weight = kn_doubled_area((kn_point){(int16_t)x, (int16_t)z, 0},
+                                               corners[(i + 1) % 3], corners[(i + 2) % 3]);
         if (weight < least_weight)
             return -INFINITY;
         y += (double)corners[i].y * weight / kn_doubled_area(corners[0], corners[1], corners[2]);

@@ -6,10 +6,10 @@
 typedef struct network {
     ledger book;
     kn_tin tin;
-    int width, height;
+    int16_t width, height;
 } network;
 
-static void open_network(network *net, int width, int height)
+static void open_network(network *net, int16_t width, int16_t height)
 {
     *net = (network){.width = width, .height = height};
     ledger_open(&net->book, -1);
@@ -39,8 +39,8 @@ static int32_t area_of(const kn_tin *tin, uint32_t edge)
 static void insert_random_point(network *net, uint64_t *seed)
 {
     kn_tin *tin = &net->tin;
-    const int x = random_int(seed, 0, net->width);
-    const int z = random_int(seed, 0, net->height);
+    const int16_t x = (int16_t)random_int(seed, 0, net->width);
+    const int16_t z = (int16_t)random_int(seed, 0, net->height);
     const int choice = random_int(seed, 0, 15);
     const kn_point on_border[] = {{0, z, 0}, {net->width, z, 0}, {x, 0, 0}, {x, net->height, 0}};
     const kn_point point = choice < 4 ? on_border[choice] : (kn_point){x, z, 0};
@@ -128,7 +128,7 @@ static void assert_fan_is_all_around_the_last_vertex(const kn_tin *tin)
 static void test_each_insertion_leaves_a_delaunay_tiling(void **state)
 {
     (void)state;
-    const int sizes[][2] = {{1, 9}, {2, 2}, {5, 5}, {12, 7}, {64, 64}, {1024, 2}, {1024, 1024}};
+    const int16_t sizes[][2] = {{1, 9}, {2, 2}, {5, 5}, {12, 7}, {64, 64}, {1024, 2}, {1024, 1024}};
     for (uint64_t round = 0; round < 3 * COUNT_OF(sizes); round++) {
         uint64_t seed = round;
         network net;
