@@ -60,8 +60,6 @@ static knoll_status apply_meshing_flags(const meshing_flags *given, bake_request
     knoll_terrain_options *terrain = &request->terrain;
     if (!isnan(given->max_error) && !isnan(given->keep))
         return BAD_USAGE(error, "--max-error and --keep both set the bound; give only one");
-    if (given->keep == 0.0)
-        return BAD_USAGE(error, "--keep is 0, but must be above 0 and at most 1");
 
     if (!isnan(given->max_error))
         terrain->max_error = (float)given->max_error;
@@ -86,8 +84,8 @@ static knoll_status read_request(char **arguments, bake_request *request, knoll_
          .value = &request->scene_path, .alias = "-o"},
         {"--max-error", "M", "largest vertical error at a sample [a quarter of a cell]",
          FLAG_NUMBER, .value = &given.max_error, .max = KNOLL_MAX_HEIGHT},
-        {"--keep", "R", "instead: the share of triangles to keep; 1 is the plain grid", FLAG_NUMBER,
-         .value = &given.keep, .max = 1},
+        {"--keep", "R", "instead: the share of triangles to keep; 1 is the plain grid", FLAG_SHARE,
+         .value = &given.keep},
         {"--chunk", "N", "cells along a chunk's side [64]", FLAG_COUNT,
          .value = &request->terrain.chunk_size, .min = 1, .max = KNOLL_MAX_CHUNK_SIZE},
         {"--effort", "fast|default|best", "more time for fewer triangles [default]", FLAG_CHOICE,

@@ -70,6 +70,17 @@ static knoll_status read_numbers(const flag_spec *flag, const char *text, knoll_
     return KNOLL_OK;
 }
 
+static knoll_status read_share(const flag_spec *flag, const char *text, knoll_error *error)
+{
+    char *end;
+    const double share = strtod(text, &end);
+    if (*end || !(share > 0.0 && share <= 1.0))
+        return BAD_USAGE(error, "%s is '%.100s', but must be a number above 0 and at most 1",
+                         flag->name, text);
+    *(double *)flag->value = share;
+    return KNOLL_OK;
+}
+
 static knoll_status read_choice(const flag_spec *flag, const char *text, knoll_error *error)
 {
     const char *choice = flag->placeholder;
@@ -99,6 +110,8 @@ static knoll_status read_value(const flag_spec *flag, const char *text, knoll_er
         *(const char **)flag->value = text;
         return KNOLL_OK;
     }
+    if (flag->kind == FLAG_SHARE)
+        return read_share(flag, text, error);
     return flag->kind == FLAG_CHOICE ? read_choice(flag, text, error)
                                      : read_numbers(flag, text, error);
 }

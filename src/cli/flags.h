@@ -17,7 +17,9 @@ typedef enum flag_kind {
     /* A double from `min` to `max`. */
     FLAG_NUMBER,
     /* Two such doubles, given with a comma between them, or as one for both. */
-    FLAG_PAIR
+    FLAG_PAIR,
+    /* A double above 0 and at most 1. */
+    FLAG_SHARE
 } flag_kind;
 
 /* A table ends with a flag that has no name. */

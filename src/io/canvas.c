@@ -51,9 +51,9 @@ static uint8_t to_byte(double share)
     return (uint8_t)(saturate(share) * UINT8_MAX + 0.5);
 }
 
-static double fade(double width, double none, double full)
+static double fade(double pixels, double none, double full)
 {
-    return sqrt(saturate((width - none) / (full - none)));
+    return sqrt(saturate((pixels - none) / (full - none)));
 }
 
 /* The pixels whose centres lie from `low` to `high`, among the `size` that there are. */

@@ -6,7 +6,7 @@ knoll_configure_test_target(knoll_test_files)
 target_compile_definitions(knoll_test_files PUBLIC _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_include_directories(knoll_test_files SYSTEM PUBLIC "${KNOLL_JANSSON_INCLUDE_DIR}")
 target_link_libraries(knoll_test_files PUBLIC
-  knoll_test_support PNG::PNG "${KNOLL_JANSSON_LIBRARY}" knoll::io)
+  knoll_test_support PNG::PNG ZLIB::ZLIB "${KNOLL_JANSSON_LIBRARY}" knoll::io)
 
 foreach(name heightmap scene preview output)
   knoll_add_test(${name} LIBRARIES knoll_test_files)
