@@ -40,7 +40,8 @@ static void assert_second_chunk_is_at(const char *path, double translation, doub
     assert_near(json_number_value(json_array_get(json_object_get(node, "translation"), 0)),
                 translation, 0);
     const json_t *attributes = json_object_get(glb_primitive(&file, 1, 0), "attributes");
-    const json_t *accessor = glb_element(&file, "accessors", number_at(attributes, "POSITION"));
+    const json_t *accessor =
+        glb_element(&file, "accessors", (size_t)number_at(attributes, "POSITION"));
     assert_near(json_number_value(json_array_get(json_object_get(accessor, "min"), 0)), position,
                 0);
     glb_close(&file);

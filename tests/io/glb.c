@@ -60,7 +60,8 @@ double glb_value(const glb *file, const json_t *reference, size_t element, size_
 {
     assert_true(json_is_integer(reference));
     const json_t *accessor = glb_element(file, "accessors", json_integer_value(reference));
-    const json_t *view = glb_element(file, "bufferViews", number_at(accessor, "bufferView"));
+    const json_t *view =
+        glb_element(file, "bufferViews", (size_t)number_at(accessor, "bufferView"));
     const double type = number_at(accessor, "componentType");
     const size_t size = type == 5123 ? 2 : 4;
     const size_t stride = json_integer_value(json_object_get(view, "byteStride"));

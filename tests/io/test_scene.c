@@ -39,7 +39,7 @@ static void assert_node_holds(const glb *file, size_t index, const knoll_scene_n
                         mesh->indices[part->first_index + k], 0);
         if (node->material_count > 0)
             assert_string_equal(
-                name_of(glb_element(file, "materials", number_at(primitive, "material"))),
+                name_of(glb_element(file, "materials", (size_t)number_at(primitive, "material"))),
                 node->materials[part->material]);
     }
 }
