@@ -11,7 +11,7 @@ bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn
 /* The largest vertical distance from the triangle to the samples that a scan visits. */
 double kn_exact_error(const kn_patch *patch, kn_point a, kn_point b, kn_point c);
 
-/* The same for the samples on a level edge along a row or a column. */
+/* The same for the samples on a border edge, which runs along a row or a column. */
 double kn_exact_edge_error(const kn_patch *patch, kn_point from, kn_point to);
 
 #endif

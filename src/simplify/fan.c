@@ -1,6 +1,6 @@
 #include "simplify/fan.h"
 
-#include "simplify/exact.h"
+#include "simplify/between.h"
 
 /* Adds the triangles from spoke `first` round to the one before spoke `end`. */
 static bool add_triangles(const kn_tin *tin, uint32_t first, uint32_t end, kn_fan *fan)
@@ -42,44 +42,72 @@ bool kn_fan_around_edge(const kn_tin *tin, uint32_t edge, kn_fan *fan)
     return kn_fan_onto_target(tin, edge, fan) && add_far_side(tin, tin->edges[edge].twin, fan);
 }
 
-bool kn_fan_is_sound(const kn_fan *fan, kn_point apex)
+static bool holds_between_samples(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex)
 {
-    int32_t spoke = kn_squared_distance(apex, fan->rim[0]);
-    for (uint32_t i = 0; i < fan->count; i++) {
-        const int32_t next_spoke = kn_squared_distance(apex, fan->rim[i + 1]);
-        const int32_t side = kn_squared_distance(fan->rim[i], fan->rim[i + 1]);
-        const int32_t longer = spoke > next_spoke ? spoke : next_spoke;
-        const int32_t longest = longer > side ? longer : side;
-        if (KN_MAX_ASPECT * kn_doubled_area(apex, fan->rim[i], fan->rim[i + 1]) < longest)
+    for (uint32_t i = 0; i < fan->count; i++)
+        if (!kn_holds_between_samples(simplifier->patch, apex, fan->rim[i], fan->rim[i + 1]))
             return false;
-        spoke = next_spoke;
-    }
     return true;
-}
-
-float kn_fan_float_apex(const kn_simplifier *simplifier, const kn_fan *fan, float least_room,
-                        kn_point *apex)
-{
-    const kn_band *band = &simplifier->band;
-    const int32_t sample = apex->z * band->stride + apex->x;
-    kn_interval heights = {band->lows[sample], band->highs[sample]};
-    if (!simplifier->scanner->fit_apex(band, *apex, fan->rim, fan->count, &heights) ||
-        heights.high - heights.low < least_room)
-        return -1.0F;
-
-    /* High above 0, the nearest float may lie outside a narrow interval. */
-    apex->y = band->base + 0.5F * (heights.low + heights.high) + 0.0F;
-    const float rounded = apex->y - band->base;
-    return rounded >= heights.low && rounded <= heights.high ? heights.high - heights.low : -1.0F;
 }
 
 bool kn_fan_holds(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex)
 {
+    for (uint32_t i = 0; i < fan->count; i++)
+        if (!kn_is_sound(apex, fan->rim[i], fan->rim[i + 1]))
+            return false;
     for (uint32_t i = 0; i < fan->count; i++) {
         kn_miss miss =
             simplifier->scanner->worst_miss(&simplifier->band, apex, fan->rim[i], fan->rim[i + 1]);
         if (kn_breaks_bound(simplifier, apex, fan->rim[i], fan->rim[i + 1], &miss))
             return false;
     }
+    return holds_between_samples(simplifier, fan, apex);
+}
+
+bool kn_fan_float_apex(const kn_simplifier *simplifier, const kn_fan *fan, kn_point *apex)
+{
+    const kn_band *band = &simplifier->band;
+    const int32_t sample = apex->z * band->stride + apex->x;
+    kn_interval heights = {band->lows[sample], band->highs[sample]};
+    if (!simplifier->scanner->fit_apex(band, *apex, fan->rim, fan->count, &heights))
+        return false;
+
+    /* High above 0, the nearest float may lie outside a narrow interval. */
+    const kn_point floated = {apex->x, apex->z,
+                              band->base + 0.5F * (heights.low + heights.high) + 0.0F};
+    const float rounded = floated.y - band->base;
+    if (!(rounded >= heights.low && rounded <= heights.high) ||
+        !holds_between_samples(simplifier, fan, floated))
+        return false;
+    *apex = floated;
     return true;
+}
+
+bool kn_fan_choose_apex(const kn_simplifier *simplifier, const kn_fan *fan, const kn_sites *sites,
+                        int tries, kn_point *apex)
+{
+    float rooms[KN_SITE_COUNT];
+    simplifier->scanner->screen_sites(&simplifier->band, fan->rim, fan->count, sites, rooms);
+    for (; tries > 0; tries--) {
+        int best = 0;
+        float widest = 0.0F;
+        for (int i = 0; i < KN_SITE_COUNT; i++) {
+            best = rooms[i] > widest ? i : best;
+            widest = rooms[i] > widest ? rooms[i] : widest;
+        }
+        if (widest == 0.0F)
+            return false;
+
+        const float x = sites->x[best];
+        const float z = sites->z[best];
+        kn_point site = {(int16_t)x, (int16_t)z, 0.0F};
+        if (kn_fan_float_apex(simplifier, fan, &site)) {
+            *apex = site;
+            return true;
+        }
+        /* A site may be listed twice. */
+        for (int i = 0; i < KN_SITE_COUNT; i++)
+            rooms[i] = fabsf(sites->x[i] - x) + fabsf(sites->z[i] - z) > 0.0F ? rooms[i] : 0.0F;
+    }
+    return false;
 }

@@ -7,9 +7,6 @@
 /* Larger fans are not tried: they would be all slivers. */
 #define KN_MAX_FAN 40
 
-/* No change makes a triangle whose longest side is more than this many times its height. */
-#define KN_MAX_ASPECT 20
-
 /* Triangle i is (apex, rim[i], rim[i + 1]). */
 typedef struct kn_fan {
     uint32_t count;
@@ -27,22 +24,27 @@ bool kn_fan_around_edge(const kn_tin *tin, uint32_t edge, kn_fan *fan);
 /* What is left around the origin of an edge, once it has moved onto the target. */
 bool kn_fan_onto_target(const kn_tin *tin, uint32_t edge, kn_fan *fan);
 
-/* Whether no triangle folds or is a sliver. Then the fan tiles what its rim encloses. */
-bool kn_fan_is_sound(const kn_fan *fan, kn_point apex);
-
 /*
- * Gives the apex the middle of the heights that keep the bound. Returns how wide their interval is,
- * or less than 0 if there is none wider than `least_room`.
+ * Whether the fan would do with this apex: no triangle folds or is a sliver, so that they tile what
+ * the rim encloses, and all keep the bound.
  */
-float kn_fan_float_apex(const kn_simplifier *simplifier, const kn_fan *fan, float least_room,
-                        kn_point *apex);
-
-/* Whether the bound holds with the apex at the height that it has. */
 bool kn_fan_holds(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex);
 
-static inline int32_t kn_squared_distance(kn_point a, kn_point b)
+/*
+ * Gives an apex that folds nothing the middle of the heights that keep the bound. False, with the
+ * apex unchanged, if there are none.
+ */
+bool kn_fan_float_apex(const kn_simplifier *simplifier, const kn_fan *fan, kn_point *apex);
+
+/* Tries up to so many sites, the most promising first, and sets `apex` to the first that holds. */
+bool kn_fan_choose_apex(const kn_simplifier *simplifier, const kn_fan *fan, const kn_sites *sites,
+                        int tries, kn_point *apex);
+
+/* The sample nearest to a triangle's centre. */
+static inline kn_point kn_centre_of(kn_point a, kn_point b, kn_point c)
 {
-    return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
+    return (kn_point){(int16_t)((a.x + b.x + c.x + 1) / 3), (int16_t)((a.z + b.z + c.z + 1) / 3),
+                      0.0F};
 }
 
 #endif

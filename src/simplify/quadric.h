@@ -89,4 +89,26 @@ static inline void kn_quadric_settle(const kn_quadric *q, double pull, double po
     point[2] -= (cxz * gx + cyz * gy + czz * gz) * scale;
 }
 
+/*
+ * The same over x and z alone, with y at its best for each place. Returns the quadric's value
+ * there. `yy` must be above 0.
+ */
+static inline double kn_quadric_settle_in_plan(const kn_quadric *q, double pull, double place[2])
+{
+    const kn_quadric plan = kn_quadric_with_free_height(q);
+    const double spring = pull * (plan.xx + plan.zz);
+    const double xx = plan.xx + spring;
+    const double zz = plan.zz + spring;
+    const double determinant = xx * zz - plan.xz * plan.xz;
+    const double scale = determinant > 0.0 ? 1.0 / determinant : 0.0;
+
+    const double gx = plan.xx * place[0] + plan.xz * place[1] + plan.x;
+    const double gz = plan.xz * place[0] + plan.zz * place[1] + plan.z;
+    const double x = place[0] -= (zz * gx - plan.xz * gz) * scale;
+    const double z = place[1] -= (xx * gz - plan.xz * gx) * scale;
+    const double value = x * (plan.xx * x + 2.0 * (plan.xz * z + plan.x)) +
+                         z * (plan.zz * z + 2.0 * plan.z) + plan.constant;
+    return value > 0.0 ? value : 0.0;
+}
+
 #endif

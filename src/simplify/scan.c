@@ -64,7 +64,52 @@ static bool fit_apex(const kn_band *band, kn_point apex, const kn_point *rim, ui
     return true;
 }
 
-const kn_scanner KN_SCANNER_SCALAR = {"scalar", worst_miss, fit_apex};
+/* Of two triangles that share the witness, the later counts. */
+static void fit_witness(const kn_band *band, kn_point apex, const kn_point *rim, uint32_t triangles,
+                        kn_point witness, kn_interval *heights)
+{
+    for (uint32_t i = triangles; i-- > 0;) {
+        const int32_t weight_b = kn_doubled_area(apex, witness, rim[i + 1]);
+        const int32_t weight_c = kn_doubled_area(apex, rim[i], witness);
+        if (weight_b < 0 || weight_c < 0)
+            continue;
+        const int32_t area = kn_doubled_area(apex, rim[i], rim[i + 1]);
+        if (area <= weight_b + weight_c)
+            return;
+        const float leverage = 1.0F / (float)(area - weight_b - weight_c);
+        const float from_rim = (float)weight_b * (rim[i].y - band->base) +
+                               (float)weight_c * (rim[i + 1].y - band->base);
+        const int32_t sample = witness.z * band->stride + witness.x;
+        const float low = (band->lows[sample] * (float)area - from_rim) * leverage;
+        const float high = (band->highs[sample] * (float)area - from_rim) * leverage;
+        heights->low = low > heights->low ? low : heights->low;
+        heights->high = high < heights->high ? high : heights->high;
+        return;
+    }
+}
+
+static float screen_site(const kn_band *band, const kn_point *rim, uint32_t triangles,
+                         const kn_point *witnesses, kn_point apex)
+{
+    for (uint32_t i = 0; i < triangles; i++)
+        if (!kn_is_sound(apex, rim[i], rim[i + 1]))
+            return -1.0F;
+    const int32_t sample = apex.z * band->stride + apex.x;
+    kn_interval heights = {band->lows[sample], band->highs[sample]};
+    for (int i = 0; i < KN_WITNESS_COUNT; i++)
+        fit_witness(band, apex, rim, triangles, witnesses[i], &heights);
+    return heights.high - heights.low;
+}
+
+static void screen_sites(const kn_band *band, const kn_point *rim, uint32_t triangles,
+                         const kn_sites *sites, float rooms[KN_SITE_COUNT])
+{
+    for (int i = 0; i < KN_SITE_COUNT; i++)
+        rooms[i] = screen_site(band, rim, triangles, sites->witnesses,
+                               (kn_point){(int16_t)sites->x[i], (int16_t)sites->z[i], 0.0F});
+}
+
+const kn_scanner KN_SCANNER_SCALAR = {"scalar", worst_miss, fit_apex, screen_sites};
 
 #if defined(KN_HAS_AVX2_SCANNER) && defined(_MSC_VER)
 static bool has_avx2(void)

@@ -18,6 +18,16 @@ typedef struct kn_interval {
     float low, high;
 } kn_interval;
 
+#define KN_SITE_COUNT 8
+#define KN_WITNESS_COUNT 4
+
+/* Columns and rows at which the apex of a fan might stand. They may lie outside the chunk. */
+typedef struct kn_sites {
+    float x[KN_SITE_COUNT], z[KN_SITE_COUNT];
+    /* Samples under the fan that are likely to rule a site out. Their heights are not used. */
+    kn_point witnesses[KN_WITNESS_COUNT];
+} kn_sites;
+
 /* Each version gives the same bits. */
 typedef struct kn_scanner {
     const char *name;
@@ -29,6 +39,12 @@ typedef struct kn_scanner {
      */
     bool (*fit_apex)(const kn_band *band, kn_point apex, const kn_point *rim, uint32_t triangles,
                      kn_interval *heights);
+    /*
+     * For each site, the width of the interval that its own sample and the witnesses leave to the
+     * apex, which a full fit can only narrow. Not above 0 if none is left or a triangle is unsound.
+     */
+    void (*screen_sites)(const kn_band *band, const kn_point *rim, uint32_t triangles,
+                         const kn_sites *sites, float rooms[KN_SITE_COUNT]);
 } kn_scanner;
 
 const kn_scanner *kn_scanner_choose(knoll_simd simd);
@@ -39,6 +55,29 @@ extern const kn_scanner KN_SCANNER_SCALAR;
 #define KN_HAS_AVX2_SCANNER 1
 extern const kn_scanner KN_SCANNER_AVX2;
 #endif
+
+/* No change makes a triangle whose longest side is more than this many times its height. */
+#define KN_MAX_ASPECT 20
+
+static inline int32_t kn_squared_distance(kn_point a, kn_point b)
+{
+    return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
+}
+
+static inline int32_t kn_longest_squared_side(kn_point a, kn_point b, kn_point c)
+{
+    const int32_t ab = kn_squared_distance(a, b);
+    const int32_t bc = kn_squared_distance(b, c);
+    const int32_t ca = kn_squared_distance(c, a);
+    const int32_t longer = ab > bc ? ab : bc;
+    return longer > ca ? longer : ca;
+}
+
+/* Whether a triangle faces up, and is no sliver. */
+static inline bool kn_is_sound(kn_point a, kn_point b, kn_point c)
+{
+    return KN_MAX_ASPECT * kn_doubled_area(a, b, c) >= kn_longest_squared_side(a, b, c);
+}
 
 /* One of a triangle's barycentric weights, times its doubled area: an exact, small integer. */
 typedef struct kn_weight {
@@ -95,6 +134,14 @@ static inline bool kn_raster_weights(const kn_raster *raster, int32_t x, int32_t
     weights[1] = raster->b.first + raster->b.per_x * x + raster->b.per_z * z;
     weights[2] = raster->doubled_area - weights[0] - weights[1];
     return weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
+}
+
+/* Each product is exact, so on level ground, or any plane through the samples, so is the height. */
+static inline double kn_weighted_height(const int32_t weights[3], kn_point a, kn_point b,
+                                        kn_point c)
+{
+    return (weights[0] * (double)a.y + weights[1] * (double)b.y + weights[2] * (double)c.y) /
+           (weights[0] + weights[1] + weights[2]);
 }
 
 #endif

@@ -1,0 +1,219 @@
+/*
+ * Edge collapse by quadrics of vertical distance. The quadrics give the order, and suggest a place
+ * for the new vertex; only a scan of the samples accepts it.
+ */
+#include "simplify/decimate.h"
+#include "simplify/fan.h"
+
+#include <string.h>
+
+/* An edge whose mean squared distance passes this many squared bounds is not worth a scan. */
+#define HOPELESS_COST 2.5
+
+/* On exact planes, at a bound of 0, rounding leaves a cost of about this share of range^2. */
+#define ROUNDING_COST 1e-12
+
+/* A pinned end brings no planes, and does not float to meet the other's. */
+#define PINNED_ALLOWANCE 4.0
+
+/* How strongly the best place for a vertex is drawn to the middle of its edge. */
+#define MIDPOINT_PULL 0.005
+
+/* The heap holds each inner edge under the lower number of its two halves. */
+typedef struct collapser {
+    kn_simplifier *simplifier;
+    kn_tin *tin;
+    kn_heap *heap;
+    /* Over columns, heights above the band's base, and rows. */
+    kn_quadric *quadrics;
+    double base;
+    /* For each unit of a quadric's weight. */
+    double hopeless_cost;
+} collapser;
+
+static bool is_pinned(const collapser *work, uint32_t vertex)
+{
+    return vertex < work->simplifier->pinned_count;
+}
+
+static kn_quadric quadric_of_triangle(kn_point a, kn_point b, kn_point c, double base)
+{
+    const double area = kn_doubled_area(a, b, c);
+    const double per_area = 1.0 / area;
+    const double rise_b = (double)b.y - a.y;
+    const double rise_c = (double)c.y - a.y;
+    const double fall_x = (rise_b * (c.z - a.z) - rise_c * (b.z - a.z)) * per_area;
+    const double fall_z = (rise_c * (b.x - a.x) - rise_b * (c.x - a.x)) * per_area;
+    const double offset = fall_x * a.x + fall_z * a.z + (a.y - base);
+    return kn_quadric_of_plane(fall_x, 1.0, fall_z, -offset, area);
+}
+
+static void sum_quadrics(const collapser *work)
+{
+    const kn_tin *tin = work->tin;
+    memset(work->quadrics, 0, tin->vertex_count * sizeof *work->quadrics);
+    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
+        if (kn_tin_is_removed(tin, triangle))
+            continue;
+        const uint32_t edge = 4 * triangle;
+        const kn_quadric plane =
+            quadric_of_triangle(kn_tin_origin(tin, edge), kn_tin_origin(tin, edge + 1),
+                                kn_tin_origin(tin, edge + 2), work->base);
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            kn_quadric *sum = &work->quadrics[tin->edges[edge + corner].origin];
+            *sum = kn_quadric_sum(sum, &plane);
+        }
+    }
+}
+
+/* The cost of merging two free vertices, and the column and row at which it is least. */
+static inline double merge_cost(const collapser *work, uint32_t u, uint32_t v, double place[2])
+{
+    const kn_point a = work->tin->points[u];
+    const kn_point b = work->tin->points[v];
+    const kn_quadric sum = kn_quadric_sum(&work->quadrics[u], &work->quadrics[v]);
+    place[0] = 0.5 * (a.x + b.x);
+    place[1] = 0.5 * (a.z + b.z);
+    return kn_quadric_settle_in_plan(&sum, MIDPOINT_PULL, place);
+}
+
+/* Puts an inner edge in the heap at its present cost, or takes it out if it cannot collapse. */
+static void key_edge(const collapser *work, uint32_t edge)
+{
+    const kn_half_edge *edges = work->tin->edges;
+    const uint32_t twin = edges[edge].twin;
+    const bool is_forward = edges[edge].origin > edges[twin].origin;
+    const uint32_t u = edges[is_forward ? edge : twin].origin;
+    const uint32_t v = edges[is_forward ? twin : edge].origin;
+
+    double cost = INFINITY;
+    double weight = work->quadrics[u].yy;
+    if (!is_pinned(work, v)) {
+        double place[2];
+        cost = merge_cost(work, u, v, place);
+        weight += work->quadrics[v].yy;
+    } else if (!is_pinned(work, u)) {
+        const kn_point pin = work->tin->points[v];
+        cost = kn_quadric_at(&work->quadrics[u], pin.x, pin.y - work->base, pin.z);
+        weight *= PINNED_ALLOWANCE;
+    }
+
+    const uint32_t item = edge < twin ? edge : twin;
+    if (cost <= work->hopeless_cost * weight)
+        kn_heap_set(work->heap, item, (float)cost);
+    else
+        kn_heap_remove(work->heap, item);
+}
+
+/* Removes the triangle beside a collapsing edge, whose other two sides become one. */
+static void close_triangle(const collapser *work, uint32_t edge)
+{
+    const uint32_t sides[] = {kn_next_edge(edge), kn_previous_edge(edge)};
+    uint32_t twins[2];
+    for (int i = 0; i < 2; i++) {
+        twins[i] = work->tin->edges[sides[i]].twin;
+        kn_heap_remove(work->heap, sides[i] < twins[i] ? sides[i] : twins[i]);
+    }
+    kn_tin_link(work->tin, twins[0], twins[1]);
+    kn_tin_mark_removed(work->tin, edge / 4);
+}
+
+/* The edge's origin goes, and its target becomes the apex of the fan. */
+static void collapse(const collapser *work, uint32_t edge, const kn_fan *fan, kn_point apex)
+{
+    kn_tin *tin = work->tin;
+    const uint32_t twin = tin->edges[edge].twin;
+    const uint32_t gone = tin->edges[edge].origin;
+    const uint32_t kept = tin->edges[twin].origin;
+    for (uint32_t i = 0; i < fan->count; i++)
+        tin->edges[fan->spokes[i]].origin = kept;
+    close_triangle(work, edge);
+    close_triangle(work, twin);
+    tin->points[kept] = apex;
+    work->quadrics[kept] = kn_quadric_sum(&work->quadrics[gone], &work->quadrics[kept]);
+
+    /* An open fan has one more spoke than it has triangles. Its outer two may be on an outline. */
+    const uint32_t last = kn_previous_edge(fan->spokes[fan->count - 1]);
+    if (tin->edges[last].twin != fan->spokes[0] && tin->edges[last].twin != KN_NONE)
+        key_edge(work, last);
+    for (uint32_t i = 0; i < fan->count; i++)
+        if (tin->edges[fan->spokes[i]].twin != KN_NONE)
+            key_edge(work, fan->spokes[i]);
+}
+
+static bool try_onto_target(const collapser *work, uint32_t edge)
+{
+    const kn_point target = kn_tin_origin(work->tin, kn_next_edge(edge));
+    kn_fan fan;
+    if (!kn_fan_onto_target(work->tin, edge, &fan) || !kn_fan_holds(work->simplifier, &fan, target))
+        return false;
+    collapse(work, edge, &fan, target);
+    return true;
+}
+
+static void try_merge(const collapser *work, uint32_t edge)
+{
+    const kn_tin *tin = work->tin;
+    kn_fan fan;
+    if (!kn_fan_around_edge(tin, edge, &fan))
+        return;
+
+    const uint32_t twin = tin->edges[edge].twin;
+    const kn_point a = kn_tin_origin(tin, edge);
+    const kn_point b = kn_tin_origin(tin, twin);
+    const kn_point middle = {(int16_t)((a.x + b.x + 1) / 2), (int16_t)((a.z + b.z + 1) / 2), 0.0F};
+    double place[2];
+    merge_cost(work, tin->edges[edge].origin, tin->edges[twin].origin, place);
+    const bool is_near = place[0] > 0.0 && place[0] < KNOLL_MAX_CHUNK_SIZE && place[1] > 0.0 &&
+                         place[1] < KNOLL_MAX_CHUNK_SIZE;
+    const float x = is_near ? (float)(int32_t)(place[0] + 0.5) : (float)middle.x;
+    const float z = is_near ? (float)(int32_t)(place[1] + 0.5) : (float)middle.z;
+
+    const kn_sites sites = {
+        .x = {x, a.x, b.x, middle.x, x + 1.0F, x - 1.0F, x, x},
+        .z = {z, a.z, b.z, middle.z, z, z, z + 1.0F, z - 1.0F},
+        .witnesses = {a, b, kn_centre_of(a, b, kn_tin_origin(tin, kn_previous_edge(edge))),
+                      kn_centre_of(a, b, kn_tin_origin(tin, kn_previous_edge(twin)))}};
+    kn_point apex;
+    if (kn_fan_choose_apex(work->simplifier, &fan, &sites, KN_SITE_COUNT, &apex))
+        collapse(work, edge, &fan, apex);
+}
+
+static void try_collapse(const collapser *work, uint32_t edge)
+{
+    const uint32_t twin = work->tin->edges[edge].twin;
+    if (is_pinned(work, work->tin->edges[edge].origin))
+        try_onto_target(work, twin);
+    else if (is_pinned(work, work->tin->edges[twin].origin))
+        try_onto_target(work, edge);
+    else if (kn_band_has_room(&work->simplifier->band))
+        try_merge(work, edge);
+    else if (!try_onto_target(work, edge))
+        try_onto_target(work, twin);
+}
+
+void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics)
+{
+    const double reach = simplifier->band.reach;
+    const double range = (double)simplifier->patch->survey.high - simplifier->patch->survey.low;
+    kn_tin *tin = &simplifier->tin;
+    const collapser work = {.simplifier = simplifier,
+                            .tin = tin,
+                            .heap = &simplifier->heap,
+                            .quadrics = quadrics,
+                            .base = simplifier->band.base,
+                            .hopeless_cost =
+                                HOPELESS_COST * reach * reach + ROUNDING_COST * range * range};
+
+    sum_quadrics(&work);
+    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
+        if (kn_tin_is_removed(tin, triangle))
+            continue;
+        for (uint32_t edge = 4 * triangle; edge < 4 * triangle + 3; edge++)
+            if (tin->edges[edge].twin < edge)
+                key_edge(&work, edge);
+    }
+    /* An edge that fails stays out of the heap until one of its ends changes. */
+    while (work.heap->count > 0)
+        try_collapse(&work, kn_heap_pop(work.heap));
+}

@@ -1,0 +1,14 @@
+/* The passes of decimation. Each is given scratch memory with one element for each vertex. */
+#ifndef KNOLL_SRC_SIMPLIFY_DECIMATE_H
+#define KNOLL_SRC_SIMPLIFY_DECIMATE_H
+
+#include "simplify/quadric.h"
+#include "simplify/simplifier.h"
+
+/* Collapses edges, cheapest first, wherever the bound allows. It leaves the heap empty. */
+void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics);
+
+/* Flips edges and moves vertices within the bound, so that more edges can collapse. */
+void kn_shake(kn_simplifier *simplifier, uint8_t *is_moved);
+
+#endif
