@@ -31,6 +31,14 @@ KERNEL lanes weight_along(kn_weight weight, int32_t column)
                      lanes_multiply(lanes_load(LANE_NUMBERS), lanes_of_int(weight.per_x)));
 }
 
+/* Lanes past the last column count as outside: a corner may lie there, which scans leave out. */
+KERNEL lanes first_weight_along(const kn_raster *raster, int32_t column)
+{
+    const kn_weight columns_left = {raster->last_x - raster->first_x, -1, 0};
+    return lanes_select(weight_along(raster->a, column), lanes_of(-INFINITY),
+                        weight_along(columns_left, column));
+}
+
 KERNEL kn_miss worst_miss(const kn_band *band, kn_point a, kn_point b, kn_point c)
 {
     const kn_raster raster = kn_raster_of(a, b, c);
@@ -45,7 +53,7 @@ KERNEL kn_miss worst_miss(const kn_band *band, kn_point a, kn_point b, kn_point 
     lanes worst = lanes_of(-INFINITY);
     lanes worst_sample = lanes_of(0.0F);
     for (int32_t column = 0; column <= raster.last_x - raster.first_x; column += LANES) {
-        lanes wa = weight_along(raster.a, column);
+        lanes wa = first_weight_along(&raster, column);
         lanes wb = weight_along(raster.b, column);
         lanes wc = weight_along(raster.c, column);
         lanes sample = weight_along(numbering, column);
@@ -84,7 +92,7 @@ KERNEL void fit_triangle(const kn_band *band, kn_point apex, kn_point b, kn_poin
     const ptrdiff_t stride = band->stride;
 
     for (int32_t column = 0; column <= raster.last_x - raster.first_x; column += LANES) {
-        lanes wa = weight_along(raster.a, column);
+        lanes wa = first_weight_along(&raster, column);
         lanes wb = weight_along(raster.b, column);
         lanes wc = weight_along(raster.c, column);
         ptrdiff_t i = raster.first_z * stride + raster.first_x + column;
