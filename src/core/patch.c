@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const knoll_rect *rect,
                            float max_error, const knoll_allocator *allocator, knoll_error *error)
 {
@@ -10,10 +12,12 @@ knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const kn
                            .stride = (size_t)rect->width + 2,
                            .max_error = wants_limits ? max_error : 0.0F};
     const size_t samples = window.stride * (size_t)window.rect.height;
-    window.heights = kn_buffer_reserve(&patch->memory, allocator, samples * (wants_limits ? 3 : 1),
-                                       sizeof(float));
+    const size_t values = samples * (wants_limits ? 3 : 1);
+    window.heights =
+        kn_buffer_reserve(&patch->memory, allocator, values + KN_MAX_LANES, sizeof(float));
     if (!window.heights)
         return KN_OUT_OF_MEMORY(error, "the samples of a chunk");
+    memset(window.heights + values, 0, KN_MAX_LANES * sizeof(float));
     if (wants_limits) {
         window.floors = window.heights + samples;
         window.ceilings = window.floors + samples;

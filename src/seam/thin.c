@@ -17,7 +17,7 @@ typedef struct route {
 
 /* Extends the route to sample `from` by each segment that keeps the bound. */
 static void extend_route(const kn_patch *patch, const kn_line *line, int32_t from, int32_t last,
-                         route *routes)
+                         double bound, route *routes)
 {
     const double start = patch->heights[kn_line_index(patch, line, from)];
     const int16_t segments = (int16_t)(routes[from].segments + 1);
@@ -33,7 +33,7 @@ static void extend_route(const kn_patch *patch, const kn_line *line, int32_t fro
         }
         double low;
         double high;
-        kn_patch_band(patch, index, &low, &high);
+        kn_patch_band(patch, index, bound, &low, &high);
         low = (low - start) / run;
         high = (high - start) / run;
         least_slope = low > least_slope ? low : least_slope;
@@ -42,19 +42,19 @@ static void extend_route(const kn_patch *patch, const kn_line *line, int32_t fro
 }
 
 static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t first, int32_t last,
-                         uint8_t *pins)
+                         double bound, uint8_t *pins)
 {
     route routes[KNOLL_MAX_CHUNK_SIZE + 1];
     for (int32_t i = first; i <= last; i++)
         routes[i] = (route){(int16_t)(i - first), (int16_t)(i - 1)};
     for (int32_t from = first; from < last; from++)
         if (routes[from].segments + 1 < routes[last].segments)
-            extend_route(patch, line, from, last, routes);
+            extend_route(patch, line, from, last, bound, routes);
     for (int32_t i = last; i > first; i = routes[i].previous)
         pins[i] = 1;
 }
 
-void kn_thin_line(const kn_patch *patch, const kn_line *line, uint8_t *pins)
+void kn_thin_line(const kn_patch *patch, const kn_line *line, double bound, uint8_t *pins)
 {
     memset(pins, 0, (size_t)line->cells + 1);
     pins[0] = 1;
@@ -63,7 +63,7 @@ void kn_thin_line(const kn_patch *patch, const kn_line *line, uint8_t *pins)
         if (!kn_line_breaks_at(patch, line, last))
             continue;
         if (kn_line_ground(patch, line, first) != 0)
-            thin_stretch(patch, line, first, last, pins);
+            thin_stretch(patch, line, first, last, bound, pins);
         pins[last] = 1;
         first = last;
     }
@@ -108,7 +108,7 @@ knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *bor
     if (status == KNOLL_OK) {
         const kn_line line = patch.cells_z == 0 ? (kn_line){0, 0, 1, 0, patch.cells_x}
                                                 : (kn_line){0, 0, 0, 1, patch.cells_z};
-        kn_thin_line(&patch, &line, pins);
+        kn_thin_line(&patch, &line, max_error, pins);
     }
     kn_buffer_release(&patch.memory, &own_allocator);
     return status;

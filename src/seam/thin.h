@@ -8,6 +8,6 @@
  * Writes 1 or 0 for each sample of the line. Both neighbours run this on the same samples in the
  * same direction, so they agree.
  */
-void kn_thin_line(const kn_patch *patch, const kn_line *line, uint8_t *pins);
+void kn_thin_line(const kn_patch *patch, const kn_line *line, double bound, uint8_t *pins);
 
 #endif

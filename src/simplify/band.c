@@ -8,6 +8,9 @@
 /* Keeps the margin above the rounding of numbers too small to be normal floats. */
 #define LEAST_MARGIN 1e-30F
 
+/* An edge can pass between samples, and stand far above or below the ground there. */
+#define CENTRE_BOUNDS 2.0F
+
 void kn_band_drop_limits(kn_band *band, const kn_patch *patch)
 {
     const float base = band->base;
@@ -62,6 +65,9 @@ knoll_status kn_band_load(kn_band *band, const kn_patch *patch, const knoll_allo
     band->base = patch->survey.low + 0.5F * range;
     band->reach = patch->max_error < range ? patch->max_error : range;
     band->margin = (range + band->reach) * MARGIN_SHARE + LEAST_MARGIN;
+    band->heights = patch->heights;
+    band->height_stride = patch->stride;
+    band->centre_reach = CENTRE_BOUNDS * band->reach + band->margin;
 
     blank_border(band->lows, patch, band->stride);
     blank_border(band->highs, patch, band->stride);

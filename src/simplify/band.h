@@ -4,9 +4,6 @@
 
 #include "core/patch.h"
 
-/* A scan may read this many values from any sample on. */
-#define KN_MAX_LANES 8
-
 /* All zero is empty. Its memory is reused from one chunk to the next. */
 typedef struct kn_band {
     /*
@@ -20,6 +17,11 @@ typedef struct kn_band {
     float margin;
     /* The bound, or the whole range of heights if that is less. */
     float reach;
+    /* The patch's, for the cells' centres. */
+    const float *heights;
+    int32_t height_stride;
+    /* How far outside the range between a cell's diagonals the mesh may be at its centre. */
+    float centre_reach;
     kn_buffer memory;
 } kn_band;
 

@@ -8,7 +8,10 @@
 #include <string.h>
 
 /* An edge whose mean squared distance passes this many squared bounds is not worth a scan. */
-#define HOPELESS_COST 2.5
+#define HOPELESS_COST 2.2
+
+/* Small triangles cover few samples, so their quadrics overstate what a scan will find. */
+#define SMALL_FAN_WEIGHT 20.0
 
 /* On exact planes, at a bound of 0, rounding leaves a cost of about this share of range^2. */
 #define ROUNDING_COST 1e-12
@@ -99,7 +102,7 @@ static void key_edge(const collapser *work, uint32_t edge)
     }
 
     const uint32_t item = edge < twin ? edge : twin;
-    if (cost <= work->hopeless_cost * weight)
+    if (cost <= work->hopeless_cost * (weight + SMALL_FAN_WEIGHT))
         kn_heap_set(work->heap, item, (float)cost);
     else
         kn_heap_remove(work->heap, item);

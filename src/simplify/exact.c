@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+/* Each product is exact, so on level ground, or any plane through the samples, so is the height. */
+static double height_at(const int32_t weights[3], kn_point a, kn_point b, kn_point c)
+{
+    return (weights[0] * (double)a.y + weights[1] * (double)b.y + weights[2] * (double)c.y) /
+           (weights[0] + weights[1] + weights[2]);
+}
+
 bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn_miss *worst)
 {
     const kn_raster raster = kn_raster_of(a, b, c);
@@ -13,8 +20,8 @@ bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn
                 continue;
             double low;
             double high;
-            kn_patch_band(patch, kn_patch_index(patch, x, z), &low, &high);
-            const double y = kn_weighted_height(weights, a, b, c);
+            kn_patch_band(patch, kn_patch_index(patch, x, z), patch->max_error, &low, &high);
+            const double y = height_at(weights, a, b, c);
             const double distance = y > high ? y - high : low - y;
             if (distance > most) {
                 most = distance;
@@ -34,8 +41,7 @@ double kn_exact_error(const kn_patch *patch, kn_point a, kn_point b, kn_point c)
             int32_t weights[3];
             if (!kn_raster_weights(&raster, x, z, weights))
                 continue;
-            const double error =
-                fabs(kn_weighted_height(weights, a, b, c) - kn_patch_height(patch, x, z));
+            const double error = fabs(height_at(weights, a, b, c) - kn_patch_height(patch, x, z));
             most = error > most ? error : most;
         }
     }

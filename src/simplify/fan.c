@@ -1,7 +1,5 @@
 #include "simplify/fan.h"
 
-#include "simplify/between.h"
-
 /* Adds the triangles from spoke `first` round to the one before spoke `end`. */
 static bool add_triangles(const kn_tin *tin, uint32_t first, uint32_t end, kn_fan *fan)
 {
@@ -44,10 +42,7 @@ bool kn_fan_around_edge(const kn_tin *tin, uint32_t edge, kn_fan *fan)
 
 static bool holds_between_samples(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex)
 {
-    for (uint32_t i = 0; i < fan->count; i++)
-        if (!kn_holds_between_samples(simplifier->patch, apex, fan->rim[i], fan->rim[i + 1]))
-            return false;
-    return true;
+    return simplifier->scanner->holds_at_centres(&simplifier->band, apex, fan->rim, fan->count);
 }
 
 bool kn_fan_holds(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex)

@@ -109,7 +109,43 @@ static void screen_sites(const kn_band *band, const kn_point *rim, uint32_t tria
                                (kn_point){(int16_t)sites->x[i], (int16_t)sites->z[i], 0.0F});
 }
 
-const kn_scanner KN_SCANNER_SCALAR = {"scalar", worst_miss, fit_apex, screen_sites};
+static bool triangle_holds_at_centres(const kn_band *band, kn_point a, kn_point b, kn_point c)
+{
+    const kn_raster raster = kn_raster_of_centres(a, b, c);
+    const float per_area = 2.0F / (float)raster.doubled_area;
+    const float towards_b = (b.y - a.y) * per_area;
+    const float towards_c = (c.y - a.y) * per_area;
+    const float most = 2.0F * band->centre_reach;
+
+    /* Twice the heights above a's, so that the diagonals' ends need only be added. */
+    for (int32_t z = raster.first_z; z <= raster.last_z; z++) {
+        for (int32_t x = raster.first_x; x <= raster.last_x; x++) {
+            int32_t weights[3];
+            if (!kn_raster_weights(&raster, x, z, weights))
+                continue;
+            const float *below = band->heights + (ptrdiff_t)z * band->height_stride + x;
+            const float *above = below - band->height_stride;
+            const float y = (float)weights[1] * towards_b + (float)weights[2] * towards_c;
+            const float one = y - ((above[-1] - a.y) + (below[0] - a.y));
+            const float other = y - ((above[0] - a.y) + (below[-1] - a.y));
+            if ((one > most && other > most) || (one < -most && other < -most))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool holds_at_centres(const kn_band *band, kn_point apex, const kn_point *rim,
+                             uint32_t triangles)
+{
+    for (uint32_t i = 0; i < triangles; i++)
+        if (!triangle_holds_at_centres(band, apex, rim[i], rim[i + 1]))
+            return false;
+    return true;
+}
+
+const kn_scanner KN_SCANNER_SCALAR = {"scalar", worst_miss, fit_apex, screen_sites,
+                                      holds_at_centres};
 
 #if defined(KN_HAS_AVX2_SCANNER) && defined(_MSC_VER)
 static bool has_avx2(void)

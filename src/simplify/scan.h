@@ -45,6 +45,9 @@ typedef struct kn_scanner {
      */
     void (*screen_sites)(const kn_band *band, const kn_point *rim, uint32_t triangles,
                          const kn_sites *sites, float rooms[KN_SITE_COUNT]);
+    /* Whether the fan is within `centre_reach` at the centres of the cells under it. */
+    bool (*holds_at_centres)(const kn_band *band, kn_point apex, const kn_point *rim,
+                             uint32_t triangles);
 } kn_scanner;
 
 const kn_scanner *kn_scanner_choose(knoll_simd simd);
@@ -124,6 +127,27 @@ static inline kn_raster kn_raster_of(kn_point a, kn_point b, kn_point c)
     return raster;
 }
 
+static inline kn_weight kn_weight_at_centre(kn_weight weight)
+{
+    return (kn_weight){2 * weight.first - weight.per_x - weight.per_z, 2 * weight.per_x,
+                       2 * weight.per_z};
+}
+
+/* The same for the centres of cells, each named by the sample after it. Its weights are doubled. */
+static inline kn_raster kn_raster_of_centres(kn_point a, kn_point b, kn_point c)
+{
+    kn_raster raster = kn_raster_of(a, b, c);
+    raster.last_x = a.x > b.x ? a.x : b.x;
+    raster.last_x = c.x > raster.last_x ? c.x : raster.last_x;
+    raster.last_z = a.z > b.z ? a.z : b.z;
+    raster.last_z = c.z > raster.last_z ? c.z : raster.last_z;
+    raster.a = kn_weight_at_centre(raster.a);
+    raster.b = kn_weight_at_centre(raster.b);
+    raster.c = kn_weight_at_centre(raster.c);
+    raster.doubled_area *= 2;
+    return raster;
+}
+
 /* The three weights at a sample, and whether it lies in or on the triangle. */
 static inline bool kn_raster_weights(const kn_raster *raster, int32_t x, int32_t z,
                                      int32_t weights[3])
@@ -134,14 +158,6 @@ static inline bool kn_raster_weights(const kn_raster *raster, int32_t x, int32_t
     weights[1] = raster->b.first + raster->b.per_x * x + raster->b.per_z * z;
     weights[2] = raster->doubled_area - weights[0] - weights[1];
     return weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
-}
-
-/* Each product is exact, so on level ground, or any plane through the samples, so is the height. */
-static inline double kn_weighted_height(const int32_t weights[3], kn_point a, kn_point b,
-                                        kn_point c)
-{
-    return (weights[0] * (double)a.y + weights[1] * (double)b.y + weights[2] * (double)c.y) /
-           (weights[0] + weights[1] + weights[2]);
 }
 
 #endif

@@ -46,7 +46,8 @@ KERNEL lanes lanes_gather(const float *values, lanes numbers)
 }
 
 #include "simplify/scan_lanes.h"
+#include "simplify/screen_lanes.h"
 
-const kn_scanner KN_SCANNER_AVX2 = {"avx2", worst_miss, fit_apex, screen_sites};
+const kn_scanner KN_SCANNER_AVX2 = {"avx2", worst_miss, fit_apex, screen_sites, holds_at_centres};
 
 #endif
