@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     NOT_CHOSEN = -1,
@@ -183,6 +184,16 @@ static knoll_status stream_on_threads(baking *job, knoll_terrain_options options
     return status;
 }
 
+/* The library names no file, and knows --keep by the name of its option. */
+static knoll_status blame_input(const char *path, knoll_status status, knoll_error *error)
+{
+    static const char OPTION[] = "options.keep";
+    if (strncmp(error->message, OPTION, strlen(OPTION)) == 0)
+        return knoll_error_set(error, status, "%.250s: --keep%s", path,
+                               error->message + strlen(OPTION));
+    return knoll_error_set(error, status, "%.250s: %s", path, error->message);
+}
+
 static knoll_status mesh_map(baking *job, knoll_error *error)
 {
     progress_line line = start_progress("meshing");
@@ -200,7 +211,7 @@ static knoll_status mesh_map(baking *job, knoll_error *error)
                                  "there is nothing to mesh: every cell has a corner with no data");
     if (status == KNOLL_OK || job->write_failed)
         return status;
-    return knoll_error_set(error, status, "%.250s: %s", job->request->reading.path, error->message);
+    return blame_input(job->request->reading.path, status, error);
 }
 
 static json_t *stats_as_json(const baking *job)

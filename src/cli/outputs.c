@@ -19,6 +19,7 @@ static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, 
 /* A signal handler can reach nothing but globals. */
 static const char *_Atomic temporaries[MAX_OUTPUTS];
 static knoll_output *outputs[MAX_OUTPUTS];
+static const char *output_paths[MAX_OUTPUTS];
 static size_t output_count;
 
 /* Dying of the same signal tells the shell to stop a loop that the command runs in. */
@@ -100,6 +101,10 @@ knoll_status open_output(const char *path, const char *input, knoll_output **out
     if (is_same_file(path, input))
         return BAD_USAGE(error, "%.300s: this would overwrite the input; choose another name",
                          path);
+    for (size_t i = 0; i < output_count; i++)
+        if (is_same_file(path, output_paths[i]) && !is_device(path))
+            return BAD_USAGE(error, "%.200s: this is the same file as %.200s; choose another name",
+                             path, output_paths[i]);
 
     const sigset_t before = hold_signals();
     /* Opening a pipe waits for its reader, and makes no file that Ctrl-C could leave behind. */
@@ -108,6 +113,7 @@ knoll_status open_output(const char *path, const char *input, knoll_output **out
     const knoll_status status = knoll_output_create(path, NULL, output, error);
     if (status == KNOLL_OK) {
         temporaries[output_count] = knoll_output_temporary_path(*output);
+        output_paths[output_count] = path;
         outputs[output_count++] = *output;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -16,7 +16,10 @@ knoll_status choose_scene_format(const char *path, knoll_scene_format *format, k
 /* Checks that the value of a flag names a PNG. */
 knoll_status check_picture_name(const char *flag, const char *path, knoll_error *error);
 
-/* Opens an output, unless it would overwrite `input`. It lasts until close_outputs. */
+/*
+ * Opens an output, unless it would overwrite `input` or the file of another output. It lasts until
+ * close_outputs, and so must `path`.
+ */
 knoll_status open_output(const char *path, const char *input, knoll_output **output,
                          knoll_error *error);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #define BAKE_HILLS "bake hills.png -o old.glb "
 
@@ -55,8 +56,10 @@ static void test_bad_usage_exits_with_2_and_names_the_cure(void **state)
         {BAKE_HILLS "--effort a\nb", "'a?b'"},
         {BAKE_HILLS "--preview a.jpg", "must end in .png"},
         {BAKE_HILLS "--preview ./hills.png", "overwrite the input"},
+        {BAKE_HILLS "--preview link.png", "link.png: this is the same file as old.glb"},
     };
     write_hills();
+    assert_int_equal(symlink("old.glb", "link.png"), 0);
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_ends((command){0}, CASES[i][0], 2, CASES[i][1]);
 }
@@ -72,7 +75,7 @@ static void test_a_bad_file_exits_with_1_and_is_named(void **state)
         {"bake infinite.r32 -o old.glb", "infinite.r32: "},
         {"bake hills.png -o absent/a.glb", "absent/a.glb: cannot write"},
         {BAKE_HILLS "--preview absent/a.png", "absent/a.png: cannot write"},
-        {BAKE_HILLS "--keep 0.0001", "keep"},
+        {BAKE_HILLS "--keep 0.0001", "hills.png: --keep is 0.0001, but no bound"},
     };
     write_hills();
     size_t size;
