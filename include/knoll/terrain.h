@@ -22,7 +22,7 @@ extern "C" {
 
 /** Which samples of a chunk's border become vertices. */
 typedef enum knoll_border {
-    /** The fewest that keep three quarters of the bound; the rest is for the ground beside it. */
+    /** Few: they keep the bound, with a quarter of it to spare for the ground beside them. */
     KNOLL_BORDER_THIN = 0,
     /** All, so the chunk also meets plain grids, and chunks with any other bound. */
     KNOLL_BORDER_FULL = 1

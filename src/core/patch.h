@@ -49,12 +49,11 @@ static inline bool kn_patch_is_ground(const kn_patch *patch, int32_t x, int32_t 
 /* How many of the patch's own cells around a sample are ground, from 0 to 4. */
 int kn_patch_ground_around(const kn_patch *patch, int32_t x, int32_t z);
 
-/* The heights that the mesh may have at a sample: a bound, within its floor and ceiling. */
-static inline void kn_patch_band(const kn_patch *patch, ptrdiff_t index, double bound, double *low,
-                                 double *high)
+/* The heights that the mesh may have at a sample: its bound, within its floor and ceiling. */
+static inline void kn_patch_band(const kn_patch *patch, ptrdiff_t index, double *low, double *high)
 {
-    *low = (double)patch->heights[index] - bound;
-    *high = (double)patch->heights[index] + bound;
+    *low = (double)patch->heights[index] - patch->max_error;
+    *high = (double)patch->heights[index] + patch->max_error;
     if (patch->floors && patch->floors[index] > *low)
         *low = patch->floors[index];
     if (patch->ceilings && patch->ceilings[index] < *high)

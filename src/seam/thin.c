@@ -10,51 +10,72 @@
 
 #include <string.h>
 
-/* The best polyline found so far from the start of a stretch to one of its samples. */
-typedef struct route {
+/* A sample of the line, and the heights that the polyline may have there. */
+typedef struct gate {
+    double height, low, high;
+    /* The best polyline found so far from the start of the stretch to this sample. */
     int16_t segments, previous;
-} route;
+} gate;
 
-/* Extends the route to sample `from` by each segment that keeps the bound. */
-static void extend_route(const kn_patch *patch, const kn_line *line, int32_t from, int32_t last,
-                         double bound, route *routes)
+/* The narrowed band leans towards the ground on either side, as far as the bound lets it. */
+static gate gate_at(const kn_patch *patch, const kn_line *line, int32_t i, double spare)
 {
-    const double start = patch->heights[kn_line_index(patch, line, from)];
-    const int16_t segments = (int16_t)(routes[from].segments + 1);
+    const ptrdiff_t index = kn_line_index(patch, line, i);
+    const ptrdiff_t across = kn_patch_index(patch, line->step_z, line->step_x);
+    const double before = patch->heights[index - across];
+    const double after = patch->heights[index + across];
+    const double beside = isnan(before) ? after : isnan(after) ? before : 0.5 * (before + after);
+
+    gate passage = {.height = patch->heights[index]};
+    const double rise = isnan(beside) ? 0.0 : beside - passage.height;
+    const double lean = rise > spare ? spare : rise < -spare ? -spare : rise;
+    const double low = passage.height + (lean + spare - patch->max_error);
+    const double high = passage.height + (lean - spare + patch->max_error);
+    kn_patch_band(patch, index, &passage.low, &passage.high);
+    passage.low = low > passage.low ? low : passage.low;
+    passage.high = high < passage.high ? high : passage.high;
+    return passage;
+}
+
+/* Extends the polyline to sample `from` by each segment that passes the gates between. */
+static void extend_route(gate *gates, int32_t from, int32_t last)
+{
+    const double start = gates[from].height;
+    const int16_t segments = (int16_t)(gates[from].segments + 1);
     double least_slope = -INFINITY;
     double most_slope = INFINITY;
     for (int32_t to = from + 1; to <= last && least_slope <= most_slope; to++) {
-        const ptrdiff_t index = kn_line_index(patch, line, to);
+        gate *end = &gates[to];
         const double run = to - from;
-        if (segments < routes[to].segments) {
-            const double slope = (patch->heights[index] - start) / run;
-            if (slope >= least_slope && slope <= most_slope)
-                routes[to] = (route){segments, (int16_t)from};
+        const double slope = (end->height - start) / run;
+        if (segments < end->segments && slope >= least_slope && slope <= most_slope) {
+            end->segments = segments;
+            end->previous = (int16_t)from;
         }
-        double low;
-        double high;
-        kn_patch_band(patch, index, bound, &low, &high);
-        low = (low - start) / run;
-        high = (high - start) / run;
+        const double low = (end->low - start) / run;
+        const double high = (end->high - start) / run;
         least_slope = low > least_slope ? low : least_slope;
         most_slope = high < most_slope ? high : most_slope;
     }
 }
 
 static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t first, int32_t last,
-                         double bound, uint8_t *pins)
+                         double spare, uint8_t *pins)
 {
-    route routes[KNOLL_MAX_CHUNK_SIZE + 1];
-    for (int32_t i = first; i <= last; i++)
-        routes[i] = (route){(int16_t)(i - first), (int16_t)(i - 1)};
+    gate gates[KNOLL_MAX_CHUNK_SIZE + 1];
+    for (int32_t i = first; i <= last; i++) {
+        gates[i] = gate_at(patch, line, i, spare);
+        gates[i].segments = (int16_t)(i - first);
+        gates[i].previous = (int16_t)(i - 1);
+    }
     for (int32_t from = first; from < last; from++)
-        if (routes[from].segments + 1 < routes[last].segments)
-            extend_route(patch, line, from, last, bound, routes);
-    for (int32_t i = last; i > first; i = routes[i].previous)
+        if (gates[from].segments + 1 < gates[last].segments)
+            extend_route(gates, from, last);
+    for (int32_t i = last; i > first; i = gates[i].previous)
         pins[i] = 1;
 }
 
-void kn_thin_line(const kn_patch *patch, const kn_line *line, double bound, uint8_t *pins)
+void kn_thin_line(const kn_patch *patch, const kn_line *line, double spare_share, uint8_t *pins)
 {
     memset(pins, 0, (size_t)line->cells + 1);
     pins[0] = 1;
@@ -63,7 +84,7 @@ void kn_thin_line(const kn_patch *patch, const kn_line *line, double bound, uint
         if (!kn_line_breaks_at(patch, line, last))
             continue;
         if (kn_line_ground(patch, line, first) != 0)
-            thin_stretch(patch, line, first, last, bound, pins);
+            thin_stretch(patch, line, first, last, spare_share * patch->max_error, pins);
         pins[last] = 1;
         first = last;
     }
@@ -108,7 +129,7 @@ knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *bor
     if (status == KNOLL_OK) {
         const kn_line line = patch.cells_z == 0 ? (kn_line){0, 0, 1, 0, patch.cells_x}
                                                 : (kn_line){0, 0, 0, 1, patch.cells_z};
-        kn_thin_line(&patch, &line, max_error, pins);
+        kn_thin_line(&patch, &line, 0.0, pins);
     }
     kn_buffer_release(&patch.memory, &own_allocator);
     return status;

@@ -6,8 +6,8 @@
 
 /*
  * Writes 1 or 0 for each sample of the line. Both neighbours run this on the same samples in the
- * same direction, so they agree.
+ * same direction, so they agree. `spare_share` of the bound is left to the samples beside it.
  */
-void kn_thin_line(const kn_patch *patch, const kn_line *line, double bound, uint8_t *pins);
+void kn_thin_line(const kn_patch *patch, const kn_line *line, double spare_share, uint8_t *pins);
 
 #endif

@@ -20,7 +20,7 @@ bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn
                 continue;
             double low;
             double high;
-            kn_patch_band(patch, kn_patch_index(patch, x, z), patch->max_error, &low, &high);
+            kn_patch_band(patch, kn_patch_index(patch, x, z), &low, &high);
             const double y = height_at(weights, a, b, c);
             const double distance = y > high ? y - high : low - y;
             if (distance > most) {

@@ -9,7 +9,7 @@
  * A border that used all of the bound would leave none to the samples beside it. Their vertices
  * would make slivers along it, which show in the shading.
  */
-#define BORDER_SHARE 0.75
+#define BORDER_SPARE_SHARE 0.25
 
 void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
 {
@@ -54,7 +54,7 @@ static knoll_status triangulate(kn_mesher *mesher, knoll_error *error)
     for (int side = 0; side < KN_SIDE_COUNT && recipe->options.border == KNOLL_BORDER_THIN;
          side++) {
         const kn_line line = kn_side_line(patch->cells_x, patch->cells_z, side);
-        kn_thin_line(patch, &line, BORDER_SHARE * patch->max_error, thinned[side]);
+        kn_thin_line(patch, &line, BORDER_SPARE_SHARE, thinned[side]);
         pins.sides[side] = thinned[side];
     }
     return kn_simplifier_run(&mesher->simplifier, patch, &pins, &mesher->surface, error);
