@@ -9,7 +9,7 @@
 #define LEAST_MARGIN 1e-30F
 
 /* An edge can pass between samples, and stand far above or below the ground there. */
-#define CENTRE_BOUNDS 2.0F
+#define CENTRE_BOUNDS 1.6F
 
 void kn_band_drop_limits(kn_band *band, const kn_patch *patch)
 {
