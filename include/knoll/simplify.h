@@ -10,6 +10,172 @@
 extern "C" {
 #endif
 
+/* ---- Any mesh -------------------------------------------------------------------------------- */
+
+/** The `max_error` that stops nothing. */
+#define KNOLL_ANY_ERROR 3.402823466e+38F
+
+/** Where to stop: at the first of these that is reached. The defaults go as far as can be. */
+typedef struct knoll_simplify_target {
+    size_t struct_size;
+    /** Shares of the input's triangles and vertices, from 0 to 1. Default 0. */
+    double keep, keep_vertices;
+    /** Counts. The result has at most so many, unless the report says otherwise. Default 0. */
+    uint32_t triangles, vertices;
+    /** No collapse is made whose error is larger, in metres. At least 0. Default any. */
+    float max_error;
+} knoll_simplify_target;
+
+/* clang-format off */
+#define KNOLL_SIMPLIFY_TARGET_INIT {sizeof(knoll_simplify_target), 0.0, 0.0, 0, 0, KNOLL_ANY_ERROR}
+/* clang-format on */
+KNOLL_API void knoll_simplify_target_init(knoll_simplify_target *target, size_t struct_size);
+
+/** Where the vertex goes that an edge becomes. */
+typedef enum knoll_placement {
+    /** Where the error is least. Where many places are as good, the nearest to the midpoint. */
+    KNOLL_PLACEMENT_OPTIMAL = 0,
+    KNOLL_PLACEMENT_MIDPOINT = 1,
+    /** The better end. The result has all the input's vertices, unchanged, and new indices. */
+    KNOLL_PLACEMENT_ENDPOINT = 2
+} knoll_placement;
+
+typedef struct knoll_simplify_options {
+    size_t struct_size;
+    const knoll_allocator *allocator;
+    knoll_placement placement;
+    /** Whether every vertex on an open border is pinned. Default false. */
+    bool pin_borders;
+    /**
+     * Vertices that keep their position and attributes bit for bit, as do all others at the same
+     * position. An edge between two of them on a border stays. Default none.
+     */
+    const uint32_t *pins;
+    size_t pin_count;
+    /** For each vertex, what the error around it is multiplied by: 0 to 1e6. Default NULL, all 1.
+     */
+    const float *weights;
+    /**
+     * How much attributes add to the error, from 0 to 1e6. At 1, the default, a texture counts by
+     * the metres that it slides; a change of 1 in a normal as a quarter of the input's mean edge;
+     * and a change of 1 in a channel as a twentieth of the mesh's diagonal.
+     */
+    float normal_weight, uv_weight, channel_weight;
+    /**
+     * No triangle that faces this way is turned away from it, so terrain never folds. A triangle
+     * faces where cross(b - a, c - a) points, so negate it for Godot. Default all 0, for none.
+     */
+    float up[3];
+    knoll_progress_fn progress;
+    void *progress_user;
+} knoll_simplify_options;
+
+/* clang-format off */
+#define KNOLL_SIMPLIFY_OPTIONS_INIT \
+    {sizeof(knoll_simplify_options), NULL, KNOLL_PLACEMENT_OPTIMAL, false, NULL, 0, NULL, 1.0F, \
+     1.0F, 1.0F, {0.0F, 0.0F, 0.0F}, NULL, NULL}
+/* clang-format on */
+KNOLL_API void knoll_simplify_options_init(knoll_simplify_options *options, size_t struct_size);
+
+/** Why simplifying stopped. */
+typedef enum knoll_stop {
+    /** A share or a count was reached. */
+    KNOLL_STOP_TARGET = 0,
+    /** To go on would pass `max_error`. */
+    KNOLL_STOP_ERROR = 1,
+    /** The target was missed: pins, seams or the mesh's topology allow no more. */
+    KNOLL_STOP_BLOCKED = 2
+} knoll_stop;
+
+typedef struct knoll_simplify_report {
+    size_t struct_size;
+    knoll_stop stop;
+    /** The triangles that are left, and the vertices that they use. */
+    uint32_t triangles, vertices;
+    /** Triangles of the input that had no area, or repeated another. */
+    uint32_t dropped_triangles;
+    /**
+     * An estimate in metres, and no bound: the largest, over all new vertices, of the root mean
+     * square distance to the planes of the triangles that it replaces, with attributes and weights
+     * counted in. The mesh's `error` is the same.
+     */
+    float error;
+} knoll_simplify_report;
+
+/* clang-format off */
+#define KNOLL_SIMPLIFY_REPORT_INIT {sizeof(knoll_simplify_report), KNOLL_STOP_TARGET, 0, 0, 0, 0.0F}
+/* clang-format on */
+KNOLL_API void knoll_simplify_report_init(knoll_simplify_report *report, size_t struct_size);
+
+/**
+ * Collapses edges, cheapest first, on the calling thread. `report` may be NULL.
+ *
+ * Vertices at one position are joined. Borders, seams of attributes and the boundaries of materials
+ * keep their course, and their junctions stay. Non-manifold parts are left as they are. A mesh that
+ * is flat-shaded throughout gets the normals of its new faces, unless the placement is endpoint.
+ * The result has the input's submeshes, of which some may be empty, and its origin.
+ */
+KNOLL_API knoll_status knoll_simplify_mesh(const knoll_mesh_view *view,
+                                           const knoll_simplify_target *target,
+                                           const knoll_simplify_options *options, knoll_mesh **mesh,
+                                           knoll_simplify_report *report, knoll_error *error);
+
+/**
+ * A chain of `count` levels, for about the cost of the coarsest. Each goes on from the one before,
+ * so give the finest first; shares and errors are all against the input. `meshes` gets a mesh for
+ * each target, and `reports`, unless it is NULL, a report. An array's items have one `struct_size`.
+ */
+KNOLL_API knoll_status knoll_simplify_chain(const knoll_mesh_view *view,
+                                            const knoll_simplify_target *targets, size_t count,
+                                            const knoll_simplify_options *options,
+                                            knoll_mesh **meshes, knoll_simplify_report *reports,
+                                            knoll_error *error);
+
+/**
+ * The distance beyond which `mesh_error` metres cover less than `pixel_error` pixels, for a camera
+ * with a vertical field of view of `fov` radians and a screen `screen_height` pixels high. NaN if
+ * the error is negative, the field is not between 0 and pi, or another argument is not above 0.
+ */
+KNOLL_API double knoll_switch_distance(double mesh_error, double fov, double screen_height,
+                                       double pixel_error);
+
+/* ---- Replaying collapses --------------------------------------------------------------------- */
+
+/** The order of a mesh's collapses, from which any level is had in linear time. */
+typedef struct knoll_collapse_order knoll_collapse_order;
+
+/** Simplifies as far as can be, with endpoint placement whatever the options say. */
+KNOLL_API knoll_status knoll_collapse_order_create(const knoll_mesh_view *view,
+                                                   const knoll_simplify_options *options,
+                                                   knoll_collapse_order **order,
+                                                   knoll_error *error);
+
+/**
+ * Writes the indices of a level into `indices`, which has room for `index_capacity`; the input's
+ * count is always enough. They name the input's own vertices. `submeshes`, unless it is NULL, gets
+ * as many as the input had, and at least one. `report` says how many triangles there are. It stops
+ * before the first collapse past `max_error`. Any threads may replay one order at once.
+ */
+KNOLL_API knoll_status knoll_collapse_order_replay(const knoll_collapse_order *order,
+                                                   const knoll_simplify_target *target,
+                                                   uint32_t *indices, size_t index_capacity,
+                                                   knoll_submesh *submeshes,
+                                                   knoll_simplify_report *report,
+                                                   knoll_error *error);
+
+KNOLL_API void knoll_collapse_order_destroy(knoll_collapse_order *order);
+
+/* ---- Draw order ------------------------------------------------------------------------------ */
+
+/**
+ * Makes a copy of a mesh that draws faster: each submesh's triangles in an order that suits the
+ * vertex cache, and the vertices in the order of their first use, without those that have none.
+ * Terrain chunks come in such an order already.
+ */
+KNOLL_API knoll_status knoll_mesh_create_in_draw_order(const knoll_mesh_view *view,
+                                                       const knoll_allocator *allocator,
+                                                       knoll_mesh **mesh, knoll_error *error);
+
 /* ---- A chunk of heights ---------------------------------------------------------------------- */
 
 /** How hard to work for few triangles. The bound holds at each. */
