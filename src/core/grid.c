@@ -3,6 +3,14 @@
 #include "base/error.h"
 #include "core/emit.h"
 
+/* Cells are listed in strips so narrow that two rows of one fit a cache of 16 vertices. */
+#define STRIP_CELLS 6
+
+/* The columns of samples from `first` to `last`. */
+typedef struct strip {
+    int32_t first, last;
+} strip;
+
 static bool cuts_on_main(knoll_diagonal diagonal, const kn_patch *patch, int32_t x, int32_t z)
 {
     if (diagonal == KNOLL_DIAGONAL_ALTERNATE)
@@ -13,24 +21,37 @@ static bool cuts_on_main(knoll_diagonal diagonal, const kn_patch *patch, int32_t
     return diagonal == KNOLL_DIAGONAL_MAIN;
 }
 
-/* Adds the samples of a row that touch ground, and notes each one's number in `numbers`. */
-static void add_points(const kn_patch *patch, int32_t z, kn_surface *surface, uint32_t *numbers)
+static bool touches_ground(const kn_patch *patch, int32_t x, int32_t z)
+{
+    return !patch->survey.has_no_data || kn_patch_ground_around(patch, x, z) > 0;
+}
+
+static void add_points(const kn_patch *patch, int32_t z, kn_surface *surface)
 {
     uint32_t count = surface->point_count;
-    for (int32_t x = 0; x <= patch->cells_x; x++) {
-        numbers[x] = count;
-        if (!patch->survey.has_no_data || kn_patch_ground_around(patch, x, z) > 0)
+    for (int32_t x = 0; x <= patch->cells_x; x++)
+        if (touches_ground(patch, x, z))
             surface->points[count++] =
                 (kn_point){(int16_t)x, (int16_t)z, kn_patch_height(patch, x, z)};
-    }
     surface->point_count = count;
 }
 
-static void add_cells(knoll_diagonal diagonal, const kn_patch *patch, int32_t z,
+/* Notes the numbers of a row's points in a strip. `next` is the first's, and moves to the last. */
+static void number_points(const kn_patch *patch, strip columns, int32_t z, uint32_t *next,
+                          uint32_t *numbers)
+{
+    for (int32_t x = columns.first; x < columns.last; x++) {
+        numbers[x] = *next;
+        *next += touches_ground(patch, x, z);
+    }
+    numbers[columns.last] = *next;
+}
+
+static void add_cells(knoll_diagonal diagonal, const kn_patch *patch, strip columns, int32_t z,
                       const uint32_t *before, const uint32_t *after, kn_surface *surface)
 {
     uint32_t *index = surface->indices + surface->index_count;
-    for (int32_t x = 0; x < patch->cells_x; x++) {
+    for (int32_t x = columns.first; x < columns.last; x++) {
         if (patch->survey.has_no_data && !kn_patch_is_ground(patch, x, z))
             continue;
         const bool on_main = cuts_on_main(diagonal, patch, x, z);
@@ -51,12 +72,21 @@ knoll_status kn_grid_surface(const kn_layout *layout, const kn_patch *patch, kn_
     KN_TRY(kn_surface_reset(surface, (uint32_t)(patch->rect.width * patch->rect.height),
                             (uint32_t)(2 * patch->cells_x * patch->cells_z), &layout->allocator,
                             error));
+    uint32_t next[KNOLL_MAX_CHUNK_SIZE + 1] = {0};
+    for (int32_t z = 0; z <= patch->cells_z; z++) {
+        next[z] = surface->point_count;
+        add_points(patch, z, surface);
+    }
     uint32_t numbers[2][KNOLL_MAX_CHUNK_SIZE + 1];
-    add_points(patch, 0, surface, numbers[0]);
-    for (int32_t z = 0; z < patch->cells_z; z++) {
-        add_points(patch, z + 1, surface, numbers[(z + 1) % 2]);
-        add_cells(layout->options.diagonal, patch, z, numbers[z % 2], numbers[(z + 1) % 2],
-                  surface);
+    for (int32_t x = 0; x < patch->cells_x; x += STRIP_CELLS) {
+        const strip columns = {x,
+                               x + STRIP_CELLS < patch->cells_x ? x + STRIP_CELLS : patch->cells_x};
+        number_points(patch, columns, 0, &next[0], numbers[0]);
+        for (int32_t z = 0; z < patch->cells_z; z++) {
+            number_points(patch, columns, z + 1, &next[z + 1], numbers[(z + 1) % 2]);
+            add_cells(layout->options.diagonal, patch, columns, z, numbers[z % 2],
+                      numbers[(z + 1) % 2], surface);
+        }
     }
     return KNOLL_OK;
 }

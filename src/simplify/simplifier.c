@@ -3,8 +3,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "core/emit.h"
-
-#include <string.h>
+#include "simplify/draw_order.h"
 
 knoll_status kn_simplifier_open(kn_simplifier *simplifier, knoll_effort effort, knoll_simd simd,
                                 const knoll_allocator *allocator, knoll_error *error)
@@ -26,32 +25,13 @@ void kn_simplifier_close(kn_simplifier *simplifier)
     kn_buffer_release(&simplifier->vertex_memory, allocator);
 }
 
-/* Copies out the triangles that are left, and numbers their vertices as they are first used. */
 static knoll_status gather_surface(kn_simplifier *simplifier, kn_surface *surface,
                                    knoll_error *error)
 {
     const kn_tin *tin = &simplifier->tin;
     KN_TRY(kn_surface_reset(surface, tin->vertex_count, tin->triangle_count, &simplifier->allocator,
                             error));
-    uint32_t *numbers = kn_buffer_reserve(&simplifier->vertex_memory, &simplifier->allocator,
-                                          tin->vertex_count, sizeof *numbers);
-    if (!numbers)
-        return KN_OUT_OF_MEMORY(error, "the vertices of a chunk");
-    memset(numbers, 0xFF, tin->vertex_count * sizeof *numbers);
-
-    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
-        if (kn_tin_is_removed(tin, triangle))
-            continue;
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            const uint32_t vertex = tin->edges[4 * triangle + corner].origin;
-            if (numbers[vertex] == KN_NONE) {
-                numbers[vertex] = surface->point_count++;
-                surface->points[numbers[vertex]] = tin->points[vertex];
-            }
-            surface->indices[surface->index_count++] = numbers[vertex];
-        }
-    }
-    return KNOLL_OK;
+    return kn_draw_tin(tin, &simplifier->vertex_memory, &simplifier->allocator, surface, error);
 }
 
 knoll_status kn_simplifier_run(kn_simplifier *simplifier, const kn_patch *patch,
