@@ -1,3 +1,4 @@
+add_subdirectory(mesh)
 target_sources(knoll_objects PRIVATE
   band.c collapse.c decimate.c exact.c fan.c heap.c measure.c outline.c refine.c scan.c
   scan_avx2.c shake.c simplifier.c tin.c)

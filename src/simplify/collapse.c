@@ -117,7 +117,7 @@ static void close_triangle(const collapser *work, uint32_t edge)
         twins[i] = work->tin->edges[sides[i]].twin;
         kn_heap_remove(work->heap, sides[i] < twins[i] ? sides[i] : twins[i]);
     }
-    kn_tin_link(work->tin, twins[0], twins[1]);
+    kn_link_edges(work->tin->edges, twins[0], twins[1]);
     kn_tin_mark_removed(work->tin, edge / 4);
 }
 

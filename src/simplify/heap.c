@@ -16,11 +16,17 @@ enum {
 knoll_status kn_heap_reset(kn_heap *heap, uint32_t capacity, const knoll_allocator *allocator,
                            knoll_error *error)
 {
-    const uint64_t entries = (uint64_t)capacity + CHILDREN;
+    return kn_heap_reset_sparse(heap, capacity, capacity, allocator, error);
+}
+
+knoll_status kn_heap_reset_sparse(kn_heap *heap, uint32_t capacity, uint32_t most,
+                                  const knoll_allocator *allocator, knoll_error *error)
+{
+    const uint64_t entries = (uint64_t)most + CHILDREN;
     const uint64_t bytes = entries * sizeof(uint64_t) + (uint64_t)capacity * sizeof(uint32_t);
     heap->entries = kn_buffer_reserve(&heap->memory, allocator, bytes, 1);
     if (!heap->entries)
-        return KN_OUT_OF_MEMORY(error, "the heap of vertices");
+        return KN_OUT_OF_MEMORY(error, "the heap of edges");
     memset(heap->entries, 0xFF, (size_t)bytes);
     heap->places = (uint32_t *)(heap->entries + entries);
     heap->count = 0;

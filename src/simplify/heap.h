@@ -20,6 +20,10 @@ typedef struct kn_heap {
 knoll_status kn_heap_reset(kn_heap *heap, uint32_t capacity, const knoll_allocator *allocator,
                            knoll_error *error);
 
+/* The same, where no more than `most` of the items are ever in the heap at once. */
+knoll_status kn_heap_reset_sparse(kn_heap *heap, uint32_t capacity, uint32_t most,
+                                  const knoll_allocator *allocator, knoll_error *error);
+
 /* Pushes an item, or updates its key either way. A key is +0 or more, and never NaN. */
 void kn_heap_set(kn_heap *heap, uint32_t item, float key);
 

@@ -29,7 +29,7 @@ static void try_flip(kn_simplifier *simplifier, uint32_t edge)
     if (diagonal <= MAX_DIAGONAL_ASPECT * kn_doubled_area(apex, fan.rim[0], across) &&
         diagonal <= MAX_DIAGONAL_ASPECT * kn_doubled_area(apex, across, fan.rim[2]) &&
         kn_fan_holds(simplifier, &fan, apex))
-        kn_tin_flip(tin, edge);
+        kn_flip_edge(tin->edges, edge);
 }
 
 /* To a neighbouring sample; or else, where it is, to the middle of the heights that it may have. */

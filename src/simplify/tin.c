@@ -135,32 +135,18 @@ void kn_tin_insert(kn_tin *tin, uint32_t triangle, kn_point point)
         tin->edges[edge].origin = apex;
         tin->edges[edge + 1].origin = rim[i].origin;
         tin->edges[edge + 2] = (kn_half_edge){to, KN_NONE};
-        kn_tin_link(tin, edge, last_spoke);
-        kn_tin_link(tin, edge + 1, rim[i].twin);
+        kn_link_edges(tin->edges, edge, last_spoke);
+        kn_link_edges(tin->edges, edge + 1, rim[i].twin);
         first_spoke = i == 0 ? edge : first_spoke;
         last_spoke = edge + 2;
     }
-    kn_tin_link(tin, first_spoke, last_spoke);
+    kn_link_edges(tin->edges, first_spoke, last_spoke);
     tin->fan_count = made;
 }
 
 void kn_tin_cut(kn_tin *tin, uint32_t triangle)
 {
     for (uint32_t i = 0; i < 3; i++)
-        kn_tin_link(tin, tin->edges[4 * triangle + i].twin, KN_NONE);
+        kn_link_edges(tin->edges, tin->edges[4 * triangle + i].twin, KN_NONE);
     kn_tin_mark_removed(tin, triangle);
-}
-
-void kn_tin_flip(kn_tin *tin, uint32_t edge)
-{
-    const uint32_t twin = tin->edges[edge].twin;
-    const uint32_t before_edge = kn_previous_edge(edge);
-    const uint32_t before_twin = kn_previous_edge(twin);
-    const kn_half_edge near = tin->edges[before_edge];
-    const kn_half_edge far = tin->edges[before_twin];
-    tin->edges[edge].origin = far.origin;
-    tin->edges[twin].origin = near.origin;
-    kn_tin_link(tin, edge, far.twin);
-    kn_tin_link(tin, twin, near.twin);
-    kn_tin_link(tin, before_edge, before_twin);
 }

@@ -3,16 +3,7 @@
 #define KNOLL_SRC_SIMPLIFY_TIN_H
 
 #include "core/surface.h"
-
-#define KN_NONE UINT32_MAX
-
-/* Triangle t has the half-edges 4t, 4t + 1 and 4t + 2, counter-clockwise from above. */
-typedef struct kn_half_edge {
-    /* The vertex that it starts from. */
-    uint32_t origin;
-    /* The half-edge that runs back along it, or KN_NONE on a border or a hole's outline. */
-    uint32_t twin;
-} kn_half_edge;
+#include "simplify/half_edge.h"
 
 /* All zero is empty. Its memory is reused from one chunk to the next. */
 typedef struct kn_tin {
@@ -27,16 +18,6 @@ typedef struct kn_tin {
     uint32_t fan_count;
     kn_buffer point_memory, edge_memory, cavity_memory;
 } kn_tin;
-
-static inline uint32_t kn_next_edge(uint32_t edge)
-{
-    return edge % 4 == 2 ? edge - 2 : edge + 1;
-}
-
-static inline uint32_t kn_previous_edge(uint32_t edge)
-{
-    return edge % 4 == 0 ? edge + 2 : edge - 1;
-}
 
 static inline kn_point kn_tin_origin(const kn_tin *tin, uint32_t edge)
 {
@@ -65,15 +46,6 @@ static inline void kn_tin_mark_removed(kn_tin *tin, uint32_t triangle)
     tin->edges[(size_t)4 * triangle].origin = KN_NONE;
 }
 
-/* Makes two half-edges each other's twin. Either may be KN_NONE. */
-static inline void kn_tin_link(kn_tin *tin, uint32_t one, uint32_t other)
-{
-    if (one != KN_NONE)
-        tin->edges[one].twin = other;
-    if (other != KN_NONE)
-        tin->edges[other].twin = one;
-}
-
 /* Makes room for at least so many vertices, and keeps what is there. */
 knoll_status kn_tin_reserve(kn_tin *tin, uint32_t vertices, const knoll_allocator *allocator,
                             knoll_error *error);
@@ -90,8 +62,5 @@ void kn_tin_insert(kn_tin *tin, uint32_t triangle, kn_point point);
 
 /* Removes a triangle, whose edges become an outline. */
 void kn_tin_cut(kn_tin *tin, uint32_t triangle);
-
-/* Swaps the diagonal of the two triangles along a half-edge. */
-void kn_tin_flip(kn_tin *tin, uint32_t edge);
 
 #endif

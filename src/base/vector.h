@@ -1,0 +1,66 @@
+/* Vectors of doubles, which cglm lacks. Each sum has a fixed order. */
+#ifndef KNOLL_SRC_BASE_VECTOR_H
+#define KNOLL_SRC_BASE_VECTOR_H
+
+#include <math.h>
+
+typedef struct kn_vector {
+    double x, y, z;
+} kn_vector;
+
+static inline kn_vector kn_vector_of(const float values[3])
+{
+    return (kn_vector){values[0], values[1], values[2]};
+}
+
+static inline void kn_vector_store(kn_vector a, float values[3])
+{
+    values[0] = (float)a.x;
+    values[1] = (float)a.y;
+    values[2] = (float)a.z;
+}
+
+static inline kn_vector kn_add(kn_vector a, kn_vector b)
+{
+    return (kn_vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline kn_vector kn_subtract(kn_vector a, kn_vector b)
+{
+    return (kn_vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline kn_vector kn_scale(kn_vector a, double factor)
+{
+    return (kn_vector){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline double kn_dot(kn_vector a, kn_vector b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline kn_vector kn_cross(kn_vector a, kn_vector b)
+{
+    return (kn_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double kn_length(kn_vector a)
+{
+    return sqrt(kn_dot(a, a));
+}
+
+/* Of unit length, or `otherwise` if it has no length. */
+static inline kn_vector kn_unit_or(kn_vector a, kn_vector otherwise)
+{
+    const double length = kn_length(a);
+    return length > 0.0 ? kn_scale(a, 1.0 / length) : otherwise;
+}
+
+/* Square to the triangle, and twice as long as its area. */
+static inline kn_vector kn_area_vector(kn_vector a, kn_vector b, kn_vector c)
+{
+    return kn_cross(kn_subtract(b, a), kn_subtract(c, a));
+}
+
+#endif

@@ -1,0 +1,204 @@
+/* From the net as it stands to a mesh. */
+#include "base/error.h"
+#include "base/mesh.h"
+#include "simplify/mesh/reducer.h"
+#include "simplify/mesh/table.h"
+
+/* A face that has turned by less than a twentieth of a degree keeps the normal that it had. */
+#define SAME_FACE_COSINE 0.9999996
+
+typedef struct emitter {
+    const kn_reducer *reducer;
+    const kn_net *net;
+    /* For each live corner, in order, its vertex in the mesh; and for each vertex, a half-edge. */
+    uint32_t *indices, *edges;
+    uint32_t vertex_count;
+} emitter;
+
+static void facet_normal(const kn_net *net, uint32_t triangle, float normal[3])
+{
+    const knoll_mesh_view *view = &net->view;
+    kn_vector corners[3];
+    for (size_t i = 0; i < 3; i++)
+        corners[i] =
+            kn_vector_of(kn_view_position(view, kn_view_index(view, 3 * (size_t)triangle + i)));
+    const kn_vector given =
+        kn_vector_of(kn_view_normal(view, kn_view_index(view, 3 * (size_t)triangle)));
+    const kn_vector before = kn_unit_or(kn_area_vector(corners[0], corners[1], corners[2]), given);
+    const kn_vector after = kn_unit_or(kn_net_area_vector(net, kn_first_edge(triangle)), before);
+
+    /* Where front faces are clockwise, normals oppose the cross product. */
+    const kn_vector turned = kn_scale(after, kn_dot(before, given) < 0.0 ? -1.0 : 1.0);
+    kn_vector_store(kn_dot(before, after) > SAME_FACE_COSINE ? given : turned, normal);
+}
+
+static bool are_same_facet_corner(const void *user, uint32_t one, uint32_t other)
+{
+    const kn_net *net = user;
+    float normals[2][3];
+    facet_normal(net, kn_triangle_of(one), normals[0]);
+    facet_normal(net, kn_triangle_of(other), normals[1]);
+    return net->wedges[one] == net->wedges[other] && normals[0][0] == normals[1][0] &&
+           normals[0][1] == normals[1][1] && normals[0][2] == normals[1][2];
+}
+
+/* What tells the mesh's vertices apart: the wedge, or the first half-edge with its normal too. */
+static uint32_t identify(const kn_net *net, uint32_t edge, kn_table *facet_corners)
+{
+    if (!net->is_faceted)
+        return net->wedges[edge];
+    float normal[3];
+    facet_normal(net, kn_triangle_of(edge), normal);
+    uint64_t hash = kn_hash(0, net->wedges[edge]);
+    for (int axis = 0; axis < 3; axis++)
+        hash = kn_hash(hash, (uint32_t)(int32_t)(normal[axis] * 0x1p20F));
+    return kn_table_first(facet_corners, hash, edge, are_same_facet_corner, net);
+}
+
+static knoll_status number_corners(emitter *work, knoll_error *error)
+{
+    const kn_net *net = work->net;
+    const knoll_allocator *allocator = &work->reducer->allocator;
+    kn_table table = kn_table_create(net->is_faceted ? 3 * net->live_triangles : 0, allocator);
+    /* One more than each vertex's number, so that 0 is none yet. */
+    uint32_t *numbers = kn_allocate_zeroed(
+        allocator, net->is_faceted ? kn_first_edge(net->triangle_count) : net->wedge_count,
+        sizeof *numbers);
+    const bool has_room = table.slots && numbers;
+
+    uint32_t *index = work->indices;
+    for (uint32_t triangle = 0; has_room && triangle < net->triangle_count; triangle++) {
+        if (!kn_net_is_live(net, triangle))
+            continue;
+        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++) {
+            uint32_t *number = &numbers[identify(net, edge, &table)];
+            if (*number == 0) {
+                work->edges[work->vertex_count] = edge;
+                *number = ++work->vertex_count;
+            }
+            *index++ = *number - 1;
+        }
+    }
+    kn_release(allocator, table.slots);
+    kn_release(allocator, numbers);
+    if (!has_room)
+        return KN_OUT_OF_MEMORY(error, "the simplified mesh");
+    return KNOLL_OK;
+}
+
+static void copy_floats(float *to, size_t vertex, const float *from, size_t floats)
+{
+    if (to)
+        memcpy(to + vertex * floats, from, floats * sizeof *to);
+}
+
+static void copy_source(const knoll_mesh_view *view, uint32_t source, knoll_mesh *mesh,
+                        size_t vertex)
+{
+    copy_floats(mesh->positions, vertex, kn_view_position(view, source), 3);
+    if (mesh->normals)
+        copy_floats(mesh->normals, vertex, kn_view_normal(view, source), 3);
+    if (mesh->uvs)
+        copy_floats(mesh->uvs, vertex, kn_view_uv(view, source), 2);
+    if (mesh->tangents)
+        copy_floats(mesh->tangents, vertex, kn_view_tangent(view, source), 4);
+    if (mesh->channels)
+        copy_floats(mesh->channels, vertex, kn_view_channels(view, source), mesh->channel_count);
+}
+
+static void set_normal(knoll_mesh *mesh, size_t vertex, kn_vector direction)
+{
+    float *normal = mesh->normals + 3 * vertex;
+    const kn_vector unit = kn_unit_or(direction, kn_vector_of(normal));
+    kn_vector_store(unit, normal);
+    if (!mesh->tangents)
+        return;
+    const kn_vector tangent = kn_vector_of(mesh->tangents + 4 * vertex);
+    const kn_vector square = kn_subtract(tangent, kn_scale(unit, kn_dot(unit, tangent)));
+    kn_vector_store(kn_unit_or(square, tangent), mesh->tangents + 4 * vertex);
+}
+
+static void emit_vertex(const emitter *work, knoll_mesh *mesh, size_t vertex)
+{
+    const kn_net *net = work->net;
+    const uint32_t edge = work->edges[vertex];
+    copy_source(&net->view, net->sources[net->wedges[edge]], mesh, vertex);
+    if (net->is_faceted)
+        facet_normal(net, kn_triangle_of(edge), mesh->normals + 3 * vertex);
+    if (!kn_net_origin(net, edge)->is_moved)
+        return;
+
+    float values[KN_MAX_ATTRIBUTES] = {0.0F};
+    kn_trends_read(&work->reducer->trends, net->wedges[edge], values);
+    const float *next = values;
+    if (mesh->normals && !net->is_faceted) {
+        set_normal(mesh, vertex, kn_vector_of(next));
+        next += 3;
+    }
+    copy_floats(mesh->positions, vertex, kn_net_origin(net, edge)->position, 3);
+    copy_floats(mesh->uvs, vertex, next, 2);
+    copy_floats(mesh->channels, vertex, next + (mesh->uvs ? 2 : 0), mesh->channel_count);
+}
+
+static void emit_submeshes(const kn_net *net, knoll_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->submesh_count; i++)
+        mesh->submeshes[i] =
+            (knoll_submesh){0, 0, net->view.submesh_count ? net->view.submeshes[i].material : 0};
+    for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++)
+        if (kn_net_is_live(net, triangle))
+            mesh->submeshes[kn_net_submesh(net, kn_first_edge(triangle))].index_count += 3;
+    for (uint32_t i = 1; i < mesh->submesh_count; i++)
+        mesh->submeshes[i].first_index =
+            mesh->submeshes[i - 1].first_index + mesh->submeshes[i - 1].index_count;
+}
+
+static knoll_status emit_mesh(const emitter *work, knoll_mesh **mesh, knoll_error *error)
+{
+    const kn_net *net = work->net;
+    const knoll_mesh_view *view = &net->view;
+    const bool keeps_vertices = work->reducer->options.placement == KNOLL_PLACEMENT_ENDPOINT;
+    const kn_mesh_shape shape = {
+        .vertex_count = keeps_vertices ? view->vertex_count : work->vertex_count,
+        .index_count = 3 * net->live_triangles,
+        .submesh_count = view->submesh_count ? view->submesh_count : net->live_triangles > 0,
+        .channel_count = view->channel_count,
+        .normals = view->normals != NULL,
+        .uvs = view->uvs != NULL,
+        .tangents = view->tangents != NULL};
+    KN_TRY(kn_mesh_allocate(&shape, &work->reducer->allocator, mesh, error));
+
+    for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
+        if (keeps_vertices)
+            copy_source(view, vertex, *mesh, vertex);
+        else
+            emit_vertex(work, *mesh, vertex);
+    }
+    for (uint32_t i = 0; i < shape.index_count; i++)
+        (*mesh)->indices[i] = keeps_vertices
+                                  ? net->sources[net->wedges[work->edges[work->indices[i]]]]
+                                  : work->indices[i];
+    emit_submeshes(net, *mesh);
+    memcpy((*mesh)->origin, view->origin, sizeof view->origin);
+    kn_mesh_update_bounds(*mesh);
+    (*mesh)->error = work->reducer->error;
+    return KNOLL_OK;
+}
+
+knoll_status kn_reducer_emit(const kn_reducer *reducer, knoll_mesh **mesh, uint32_t *vertices,
+                             knoll_error *error)
+{
+    const uint64_t corners = 3 * (uint64_t)reducer->net.live_triangles;
+    emitter work = {reducer, &reducer->net, NULL, NULL, 0};
+    work.indices =
+        kn_allocate(&reducer->allocator, corners + kn_reducer_vertices(reducer), sizeof(uint32_t));
+    if (!work.indices)
+        return KN_OUT_OF_MEMORY(error, "the simplified mesh");
+    work.edges = work.indices + corners;
+    knoll_status status = number_corners(&work, error);
+    if (status == KNOLL_OK)
+        status = emit_mesh(&work, mesh, error);
+    *vertices = work.vertex_count;
+    kn_release(&reducer->allocator, work.indices);
+    return status;
+}

@@ -1,0 +1,61 @@
+/*
+ * How attributes vary over the triangles that a wedge stands for: Hoppe, "New quadric metric for
+ * simplifying meshes with appearance attributes", 1999. A wedge keeps only the mean of their linear
+ * functions. Their spread about it goes into the node's quadric, so nothing large cancels, and
+ * floats will do.
+ */
+#ifndef KNOLL_SRC_SIMPLIFY_MESH_TRENDS_H
+#define KNOLL_SRC_SIMPLIFY_MESH_TRENDS_H
+
+#include "simplify/mesh/net.h"
+#include "simplify/quadric.h"
+
+#include <knoll/simplify.h>
+
+#define KN_MAX_ATTRIBUTES (3 + 2 + KNOLL_MAX_CHANNELS)
+
+typedef struct kn_trend {
+    float gradient[3];
+    /* At the wedge's position. */
+    float value;
+} kn_trend;
+
+/* One float of each vertex. */
+typedef struct kn_attribute {
+    const float *first;
+    size_t stride;
+    /* The squared length that a change of 1 counts as. */
+    double weight;
+    float low, high;
+} kn_attribute;
+
+/* Positions are in the quadrics' space. Attributes come as normals, UVs and then channels. */
+typedef struct kn_trends {
+    kn_attribute attributes[KN_MAX_ATTRIBUTES];
+    uint32_t count;
+    /* `count` for each wedge. */
+    kn_trend *trends;
+    float *areas;
+} kn_trends;
+
+/* `scale` takes metres to the quadrics' space, in which the mesh's box has this diagonal. */
+knoll_status kn_trends_open(kn_trends *trends, const kn_net *net,
+                            const knoll_simplify_options *options, double scale, double diagonal,
+                            const knoll_allocator *allocator, knoll_error *error);
+void kn_trends_close(kn_trends *trends, const knoll_allocator *allocator);
+
+/* Adds a triangle to the wedges at its corners, and what it differs by to their quadrics. */
+void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t triangle,
+                            const kn_vector corners[3], kn_quadric *const quadrics[3]);
+
+/* Adds to a quadric what it would cost for two wedges to become one. */
+void kn_trends_price(const kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,
+                     kn_vector kept_at, kn_quadric *quadric);
+
+void kn_trends_merge(kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,
+                     kn_vector kept_at, kn_vector new_at);
+
+/* The wedge's `count` values, each within the range of the input's. */
+void kn_trends_read(const kn_trends *trends, uint32_t wedge, float *values);
+
+#endif
