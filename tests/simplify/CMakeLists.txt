@@ -1,3 +1,4 @@
 foreach(name chunk heap quadric scan tin)
   knoll_add_test(${name})
 endforeach()
+knoll_add_test(order)

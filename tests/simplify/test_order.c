@@ -44,12 +44,11 @@ static void check_that_it_is_the_cheapest(void *user, const kn_net *net, const k
 
 static void make_rough_sheet(uint64_t seed, float *positions, float *uvs, uint32_t *indices)
 {
-    random_stream random = {seed};
     for (size_t i = 0; i < VERTICES; i++) {
         const size_t row = i / SIDE;
-        uvs[2 * i] = positions[3 * i] = (float)(i % SIDE) + (float)random_between(&random, 0, 0.4);
+        uvs[2 * i] = positions[3 * i] = (float)(i % SIDE) + (float)random_real(&seed, 0, 0.4);
         uvs[2 * i + 1] = positions[3 * i + 2] = (float)row;
-        positions[3 * i + 1] = (float)random_between(&random, 0.0, 1.5);
+        positions[3 * i + 1] = (float)random_real(&seed, 0.0, 1.5);
         if (i % SIDE == SIDE - 1 || row == SIDE - 1)
             continue;
         const uint32_t cell[] = {0, SIDE, 1, 1, SIDE, SIDE + 1};
@@ -86,7 +85,8 @@ static void test_each_collapse_is_the_cheapest_that_is_safe(void **state)
         reducer.witness = check_that_it_is_the_cheapest;
         reducer.witness_user = &work;
         assert_int_equal(
-            kn_reducer_run(&reducer, &(kn_goal){0, 0, KNOLL_ANY_ERROR}, 0, &stop, &error), KNOLL_OK);
+            kn_reducer_run(&reducer, &(kn_goal){0, 0, KNOLL_ANY_ERROR}, 0, &stop, &error),
+            KNOLL_OK);
         assert_true(work.collapses > VERTICES / 2);
         refusals += work.refusals;
         kn_reducer_close(&reducer);
