@@ -1,4 +1,4 @@
-/* Each suite has a file of its own, and a line in main.c. It prints its tables. */
+/* Each suite has a line in main.c. It prints its tables. */
 #ifndef KNOLL_BENCH_SUITES_H
 #define KNOLL_BENCH_SUITES_H
 
@@ -7,5 +7,8 @@
 void suite_terrain(const bench_settings *settings, const case_list *list);
 void suite_threads(const bench_settings *settings, const case_list *list);
 void suite_memory(const bench_settings *settings, const case_list *list);
+void suite_mesh(const bench_settings *settings, const case_list *list);
+void suite_growth(const bench_settings *settings, const case_list *list);
+void suite_cache(const bench_settings *settings, const case_list *list);
 
 #endif
