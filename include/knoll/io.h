@@ -1,5 +1,5 @@
 /**
- * Files in and out: heightmaps, GLB and OBJ scenes, and previews. This is a second library,
+ * Files in and out: heightmaps, models, scenes and previews. This is a second library,
  * `knoll::io`, for POSIX systems. The rules in base.h hold here too. No result depends on the
  * locale, and a message about a file starts with its path.
  *
@@ -71,7 +71,11 @@ typedef struct knoll_heightmap_info {
 /** What a note is about. Later versions may add kinds. */
 typedef enum knoll_note_kind {
     /** The file is not in metres, and no height scale was given. */
-    KNOLL_NOTE_HEIGHT_SCALE_GUESSED = 0
+    KNOLL_NOTE_HEIGHT_SCALE_GUESSED = 0,
+    /** A model's file holds something that was not read, such as textures. */
+    KNOLL_NOTE_NOT_CARRIED_OVER = 1,
+    /** Only part of a model has an attribute, and the rest was filled in. */
+    KNOLL_NOTE_FILLED_IN = 2
 } knoll_note_kind;
 
 /** Something that a person should know about a reading. Later versions may add fields. */
@@ -123,6 +127,64 @@ KNOLL_IO_API const knoll_note *knoll_heightmap_note(const knoll_heightmap *map, 
  */
 KNOLL_IO_API knoll_status knoll_heightmap_measure(const knoll_heightmap *map,
                                                   knoll_heightmap_stats *stats, knoll_error *error);
+
+/* ---- Models ---------------------------------------------------------------------------------- */
+
+typedef struct knoll_model_options {
+    size_t struct_size;
+    /** For all but a GLB's JSON, which the JSON library takes from malloc while it is read. */
+    const knoll_allocator *allocator;
+} knoll_model_options;
+
+/* clang-format off */
+#define KNOLL_MODEL_OPTIONS_INIT {sizeof(knoll_model_options), NULL}
+/* clang-format on */
+KNOLL_IO_API void knoll_model_options_init(knoll_model_options *options, size_t struct_size);
+
+/** What a file holds. Only the library makes one, so later versions may add fields. */
+typedef struct knoll_model_info {
+    /**
+     * All the triangles, which may be none, in the glTF convention and with a submesh for each
+     * material. Its channels are its colours: none, RGB or RGBA. Far from 0, it has an origin.
+     */
+    const knoll_mesh *mesh;
+    /** Names for the submeshes' `material` numbers, fit for a knoll_scene_node. May be none. */
+    const char *const *materials;
+    uint32_t material_count;
+    /**
+     * x, y, z in the world of each vertex as the file counts them: an OBJ's `v` records, or a GLB's
+     * vertices in the order of its nodes and primitives.
+     */
+    const double *points;
+    uint32_t point_count;
+    /** For each vertex of the mesh, its point. A point on a seam has several vertices. */
+    const uint32_t *vertex_points;
+    /** Two points for each straight piece of an OBJ's `l` records, in the file's order. */
+    const uint32_t *segments;
+    uint32_t segment_count;
+} knoll_model_info;
+
+/** The geometry of an OBJ or a GLB, all in memory. Any threads may read one at once. */
+typedef struct knoll_model knoll_model;
+
+/** Reads a GLB, told by its content, or a file named `.obj` in any case. */
+KNOLL_IO_API knoll_status knoll_model_open(const char *path, const knoll_model_options *options,
+                                           knoll_model **model, knoll_error *error);
+
+KNOLL_IO_API void knoll_model_destroy(knoll_model *model);
+
+/** NULL only if `model` is. */
+KNOLL_IO_API const knoll_model_info *knoll_model_get_info(const knoll_model *model);
+
+/** The notes, counted from 0. NULL after the last. */
+KNOLL_IO_API const knoll_note *knoll_model_note(const knoll_model *model, size_t index);
+
+/**
+ * Reads a text file of point numbers, counted from 0. `pins`, which has room for as many as the
+ * model's mesh has vertices, gets the vertices at those points, and `count` how many they are.
+ */
+KNOLL_IO_API knoll_status knoll_model_read_pins(const knoll_model *model, const char *path,
+                                                uint32_t *pins, size_t *count, knoll_error *error);
 
 /* ---- Outputs --------------------------------------------------------------------------------- */
 
@@ -183,11 +245,18 @@ typedef struct knoll_scene_options {
 /* clang-format on */
 KNOLL_IO_API void knoll_scene_options_init(knoll_scene_options *options, size_t struct_size);
 
+/** What a mesh's channels are written as. */
+typedef enum knoll_channel_use {
+    KNOLL_CHANNELS_UNWRITTEN = 0,
+    /** RGB or RGBA, clamped to 0 to 1; so the mesh has 3, 4 or none. An OBJ gets no alpha. */
+    KNOLL_CHANNELS_COLOURS = 1
+} knoll_channel_use;
+
 /** A named mesh in a scene. Names are UTF-8, not empty, and without control characters. */
 typedef struct knoll_scene_node {
     size_t struct_size;
     const char *name;
-    /** In the glTF convention. Channels are not written, nor are tangents in an OBJ. */
+    /** In the glTF convention. An OBJ gets no tangents. */
     const knoll_mesh *mesh;
     /**
      * A name for each `material` number of the submeshes. Equal names are one material throughout
@@ -195,10 +264,13 @@ typedef struct knoll_scene_node {
      */
     const char *const *materials;
     uint32_t material_count;
+    /** Default KNOLL_CHANNELS_UNWRITTEN. */
+    knoll_channel_use channels;
 } knoll_scene_node;
 
 /* clang-format off */
-#define KNOLL_SCENE_NODE_INIT {sizeof(knoll_scene_node), NULL, NULL, NULL, 0}
+#define KNOLL_SCENE_NODE_INIT \
+    {sizeof(knoll_scene_node), NULL, NULL, NULL, 0, KNOLL_CHANNELS_UNWRITTEN}
 /* clang-format on */
 KNOLL_IO_API void knoll_scene_node_init(knoll_scene_node *node, size_t struct_size);
 

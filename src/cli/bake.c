@@ -12,7 +12,6 @@
 #include <string.h>
 
 enum {
-    NOT_CHOSEN = -1,
     MAX_NODE_NAME = 64,
     PREVIEW_PIXELS_PER_CELL = 3,
     MIN_PREVIEW_SIZE = 1024,
@@ -49,42 +48,47 @@ typedef struct baking {
 
 /* The meshing flags whose types or defaults are not those of the library's options. */
 typedef struct meshing_flags {
-    double max_error, keep;
+    float max_error;
+    double keep;
     int effort, border, normals, space;
 } meshing_flags;
 
 static knoll_status apply_meshing_flags(const meshing_flags *given, bake_request *request,
                                         knoll_error *error)
 {
+    /* Each is in the order of its flag's words. */
     static const knoll_effort EFFORTS[] = {KNOLL_EFFORT_FAST, KNOLL_EFFORT_DEFAULT,
                                            KNOLL_EFFORT_BEST};
+    static const knoll_border BORDERS[] = {KNOLL_BORDER_THIN, KNOLL_BORDER_FULL};
+    static const knoll_normals NORMALS[] = {KNOLL_NORMALS_MESH, KNOLL_NORMALS_SAMPLES};
+    static const knoll_space SPACES[] = {KNOLL_SPACE_LOCAL, KNOLL_SPACE_WORLD};
     knoll_terrain_options *terrain = &request->terrain;
     if (!isnan(given->max_error) && !isnan(given->keep))
         return BAD_USAGE(error, "--max-error and --keep both set the bound; give only one");
 
     if (!isnan(given->max_error))
-        terrain->max_error = (float)given->max_error;
+        terrain->max_error = given->max_error;
     if (!isnan(given->keep))
         terrain->keep = given->keep;
     if (given->effort != NOT_CHOSEN)
         terrain->effort = EFFORTS[given->effort];
-    terrain->border = given->border == 0 ? KNOLL_BORDER_THIN : KNOLL_BORDER_FULL;
-    terrain->normals = given->normals == 0 ? KNOLL_NORMALS_MESH : KNOLL_NORMALS_SAMPLES;
+    terrain->border = BORDERS[given->border];
+    terrain->normals = NORMALS[given->normals];
     /* An OBJ has no translations, and only in world space do neighbours get the same numbers. */
-    const bool world = given->space == 1 || request->format == KNOLL_SCENE_OBJ;
-    terrain->space = world ? KNOLL_SPACE_WORLD : KNOLL_SPACE_LOCAL;
+    terrain->space = request->format == KNOLL_SCENE_OBJ ? KNOLL_SPACE_WORLD : SPACES[given->space];
     return KNOLL_OK;
 }
 
 static knoll_status read_request(char **arguments, bake_request *request, knoll_error *error)
 {
-    *request = (bake_request){.terrain = KNOLL_TERRAIN_OPTIONS_INIT, .stats = NOT_CHOSEN};
+    *request = (bake_request){
+        .terrain = KNOLL_TERRAIN_OPTIONS_INIT, .lines = NOT_CHOSEN, .stats = NOT_CHOSEN};
     meshing_flags given = {.max_error = NAN, .keep = NAN, .effort = NOT_CHOSEN};
     const flag_spec flags[] = {
         {"--output", "FILE", "the .glb or .obj to write; required", FLAG_TEXT,
          .value = &request->scene_path, .alias = "-o"},
-        {"--max-error", "M", "largest vertical error at a sample [a quarter of a cell]",
-         FLAG_NUMBER, .value = &given.max_error, .max = KNOLL_MAX_HEIGHT},
+        {"--max-error", "M", "largest vertical error at a sample [a quarter of a cell]", FLAG_BOUND,
+         .value = &given.max_error, .max = KNOLL_MAX_HEIGHT},
         {"--keep", "R", "instead: the share of triangles to keep; 1 is the plain grid", FLAG_SHARE,
          .value = &given.keep},
         {"--chunk", "N", "cells along a chunk's side [64]", FLAG_COUNT,
@@ -115,6 +119,11 @@ static knoll_status read_request(char **arguments, bake_request *request, knoll_
     TRY(choose_scene_format(request->scene_path, &request->format, error));
     if (request->preview_path)
         TRY(check_picture_name("--preview", request->preview_path, error));
+    else if (request->preview_size > 0 || request->lines != NOT_CHOSEN)
+        return BAD_USAGE(error, "%s needs a picture; add --preview FILE.png",
+                         request->preview_size > 0 ? "--preview-size" : "--preview-lines");
+    if (request->lines == NOT_CHOSEN)
+        request->lines = LINES_ALL;
     return apply_meshing_flags(&given, request, error);
 }
 
@@ -156,7 +165,8 @@ static knoll_status write_chunk(void *user, const knoll_chunk *chunk, knoll_erro
 
     char name[MAX_NODE_NAME];
     (void)snprintf(name, sizeof name, "chunk_%" PRId64 "_%" PRId64, chunk->x, chunk->z);
-    const knoll_scene_node node = {sizeof node, name, chunk->mesh, MATERIALS, 1};
+    const knoll_scene_node node = {sizeof node, name, chunk->mesh,
+                                   MATERIALS,   1,    KNOLL_CHANNELS_UNWRITTEN};
     knoll_status status = knoll_scene_writer_add(job->scene, &node, error);
     if (status == KNOLL_OK && job->preview)
         status = knoll_preview_add(job->preview, chunk->mesh, error);
@@ -223,7 +233,7 @@ static json_t *stats_as_json(const baking *job)
                      "triangles", (json_int_t)stats->triangles,
                      "vertices", (json_int_t)stats->vertices,
                      "max_error", (double)stats->error,
-                     "bound", (double)stats->max_error,
+                     "bound", bound_as_typed(stats->max_error),
                      "threads", (json_int_t)stats->threads,
                      "mesh_seconds", job->watch.seconds);
     /* clang-format on */
@@ -236,7 +246,7 @@ static void say_summary(const baking *job)
     say("%s: %" PRIu64 " chunk%s, %" PRIu64 " triangles, error %g m (bound %g m), meshed in %.2f s "
         "on %u thread%s",
         job->request->scene_path, stats->chunks, stats->chunks == 1 ? "" : "s", stats->triangles,
-        (double)stats->error, (double)stats->max_error, job->watch.seconds, stats->threads,
+        (double)stats->error, bound_as_typed(stats->max_error), job->watch.seconds, stats->threads,
         stats->threads == 1 ? "" : "s");
 }
 

@@ -50,6 +50,12 @@ static const char *scan_number(const flag_spec *flag, const char *text, double *
     return end != text && *number >= flag->min && *number <= flag->max ? end : NULL;
 }
 
+static float round_down(double number)
+{
+    const float nearest = number == 0.0 ? 0.0F : (float)number; /* Never -0. */
+    return nearest > number ? nextafterf(nearest, -INFINITY) : nearest;
+}
+
 static knoll_status read_numbers(const flag_spec *flag, const char *text, knoll_error *error)
 {
     double numbers[2];
@@ -65,6 +71,8 @@ static knoll_status read_numbers(const flag_spec *flag, const char *text, knoll_
                          flag->kind == FLAG_PAIR ? ", or two with a comma between them" : "");
     if (whole)
         *(uint32_t *)flag->value = (uint32_t)numbers[0];
+    else if (flag->kind == FLAG_BOUND)
+        *(float *)flag->value = round_down(numbers[0]);
     else
         memcpy(flag->value, numbers, flag->kind == FLAG_PAIR ? sizeof numbers : sizeof numbers[0]);
     return KNOLL_OK;

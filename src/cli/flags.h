@@ -16,11 +16,18 @@ typedef enum flag_kind {
     FLAG_COUNT,
     /* A double from `min` to `max`. */
     FLAG_NUMBER,
+    /* A float: the largest that is not above such a double, so that a bound is never passed. */
+    FLAG_BOUND,
     /* Two such doubles, given with a comma between them, or as one for both. */
     FLAG_PAIR,
     /* A double above 0 and at most 1. */
     FLAG_SHARE
 } flag_kind;
+
+/* For a FLAG_CHOICE to start from, where it matters whether the flag was given. */
+enum {
+    NOT_CHOSEN = -1
+};
 
 /* A table ends with a flag that has no name. */
 typedef struct flag_spec {

@@ -10,10 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_OUTPUTS = 8
-};
-
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, 0};
 
 /* A signal handler can reach nothing but globals. */

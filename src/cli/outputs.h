@@ -7,6 +7,10 @@
 
 #include <knoll/io.h>
 
+enum {
+    MAX_OUTPUTS = 16
+};
+
 /* Makes the signals that end the process remove its temporary files, and failed writes return. */
 void handle_signals(void);
 

@@ -3,12 +3,15 @@
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_LINE = 8192
+    MAX_LINE = 8192,
+    MAX_NUMBER = 32
 };
 
 void say(const char *format, ...)
@@ -22,6 +25,20 @@ void say(const char *format, ...)
         if (iscntrl((unsigned char)*at))
             *at = '?';
     (void)fprintf(stderr, "%s\n", line);
+}
+
+double bound_as_typed(float bound)
+{
+    const double next = nextafterf(bound, INFINITY);
+    const double middle = (bound + next) / 2;
+    for (int digits = 1; bound > 0.0F && digits <= DBL_DIG; digits++) {
+        char text[MAX_NUMBER];
+        (void)snprintf(text, sizeof text, "%.*g", digits, middle);
+        const double typed = strtod(text, NULL);
+        if (typed >= bound && typed < next)
+            return typed;
+    }
+    return fabsf(bound);
 }
 
 knoll_status print_json(json_t *object, knoll_error *error)

@@ -19,6 +19,9 @@
 /* One line on standard error, even if a file's name holds a line break or a terminal's codes. */
 void say(const char *format, ...) KNOLL_PRINTF(1, 2);
 
+/* The shortest decimal that rounds down to `bound`: what was typed for a FLAG_BOUND. */
+double bound_as_typed(float bound);
+
 /* One line on standard output. Frees the object, which is NULL if memory ran out. */
 knoll_status print_json(json_t *object, knoll_error *error);
 

@@ -5,12 +5,10 @@
 #include "failure.h"
 #include "path.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -36,16 +34,6 @@ static const heightmap_format FORMATS[] = {
 void knoll_heightmap_options_init(knoll_heightmap_options *options, size_t struct_size)
 {
     kn_io_init_sized(options, struct_size, &(knoll_heightmap_options)KNOLL_HEIGHTMAP_OPTIONS_INIT);
-}
-
-knoll_status kn_input_read(const kn_input *input, void *data, size_t size, knoll_error *error)
-{
-    if (fread(data, 1, size, input->file) == size)
-        return KNOLL_OK;
-    if (ferror(input->file))
-        return KN_FAIL_ERRNO(input->path, error, "read");
-    return KN_FAIL_IN(input->path, error, KNOLL_ERROR_DATA,
-                      "the file is cut short, after %" PRIu64 " bytes", input->size);
 }
 
 knoll_status kn_heightmap_set_size(knoll_heightmap *map, uint64_t width, uint64_t height,
@@ -90,31 +78,10 @@ static void add_note(knoll_heightmap *map, knoll_note_kind kind, const char *for
     map->notes[map->note_count++] = (knoll_note){kind, text};
 }
 
-static knoll_status open_input(kn_input *input, knoll_error *error)
-{
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    const int file = open(input->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0)
-        return KN_FAIL_ERRNO(input->path, error, "read");
-    input->file = fdopen(file, "rb");
-    if (!input->file) {
-        close(file);
-        return KN_NO_MEMORY(error, "an open file");
-    }
-    struct stat facts;
-    if (fstat(file, &facts) != 0)
-        return KN_FAIL_ERRNO(input->path, error, "read");
-    if (!S_ISREG(facts.st_mode))
-        return KN_FAIL_IN(input->path, error, KNOLL_ERROR_FILE, "this is %s, not a file",
-                          S_ISDIR(facts.st_mode) ? "a folder" : "a pipe or a device");
-    if (facts.st_size == 0)
-        return KN_FAIL_IN(input->path, error, KNOLL_ERROR_DATA, "the file is empty");
-    input->size = (uint64_t)facts.st_size;
-    return KNOLL_OK;
-}
-
 static knoll_status read_any_format(const kn_input *input, knoll_heightmap *map, knoll_error *error)
 {
+    if (input->size == 0)
+        return KN_FAIL_IN(input->path, error, KNOLL_ERROR_DATA, "the file is empty");
     char head[MAX_SIGNATURE] = "";
     if (pread(fileno(input->file), head, sizeof head, 0) < 0)
         return KN_FAIL_ERRNO(input->path, error, "read");
@@ -131,7 +98,7 @@ static knoll_status read_any_format(const kn_input *input, knoll_heightmap *map,
 static knoll_status read_file(knoll_heightmap *map, knoll_error *error)
 {
     kn_input input = {map->path, NULL, 0};
-    knoll_status status = open_input(&input, error);
+    knoll_status status = kn_input_open(&input, error);
     if (status == KNOLL_OK)
         status = read_any_format(&input, map, error);
     if (input.file)

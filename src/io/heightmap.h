@@ -2,6 +2,8 @@
 #ifndef KNOLL_SRC_IO_HEIGHTMAP_H
 #define KNOLL_SRC_IO_HEIGHTMAP_H
 
+#include "input.h"
+
 #include <knoll/io.h>
 
 #include <stdio.h>
@@ -26,16 +28,6 @@ struct knoll_heightmap {
     knoll_note notes[KN_MAX_NOTES];
     char note_texts[KN_MAX_NOTES][KN_MAX_NOTE_LENGTH];
 };
-
-/* An open file, at its start. */
-typedef struct kn_input {
-    const char *path;
-    FILE *file;
-    uint64_t size;
-} kn_input;
-
-/* Reads exactly so many bytes. */
-knoll_status kn_input_read(const kn_input *input, void *data, size_t size, knoll_error *error);
 
 /* Checks and sets the size of the map. */
 knoll_status kn_heightmap_set_size(knoll_heightmap *map, uint64_t width, uint64_t height,

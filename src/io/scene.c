@@ -84,6 +84,13 @@ static knoll_status check_node(const knoll_scene_node *node, knoll_error *error)
 {
     KN_TRY(check_name(node->name, "node.name", error));
     KN_TRY(kn_io_check_mesh(node->mesh, error));
+    if (node->channels != KNOLL_CHANNELS_UNWRITTEN && node->channels != KNOLL_CHANNELS_COLOURS)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "node.channels is %d, which is none of its values", (int)node->channels);
+    if (kn_has_colours(node) && node->mesh->channel_count != 3 && node->mesh->channel_count != 4)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "colours take 3 or 4 channels, but the mesh has %u",
+                       node->mesh->channel_count);
     if (node->material_count == 0)
         return KNOLL_OK;
     if (!node->materials)

@@ -18,6 +18,16 @@ typedef struct kn_scene_encoder {
 
 extern const kn_scene_encoder KN_GLB_ENCODER, KN_OBJ_ENCODER;
 
+static inline bool kn_has_colours(const knoll_scene_node *node)
+{
+    return node->channels == KNOLL_CHANNELS_COLOURS && node->mesh->channel_count > 0;
+}
+
+static inline float kn_clamp_colour(float value)
+{
+    return value > 1.0F ? 1.0F : (value > 0.0F ? value : 0.0F);
+}
+
 typedef struct kn_glb_state {
     kn_gltf gltf;
     /* One mesh at a time, as it will lie in the file. */

@@ -68,17 +68,30 @@ static int32_t place(knoll_vertex_layout *layout, const float *values, uint32_t 
     return offset;
 }
 
-static kn_gltf_storage plan_storage(const knoll_mesh *mesh, uint64_t offset)
+static kn_gltf_storage plan_storage(const knoll_scene_node *node, uint64_t offset)
 {
+    const knoll_mesh *mesh = node->mesh;
     knoll_vertex_layout layout = KNOLL_VERTEX_LAYOUT_INIT;
     layout.stride = 0;
     layout.position_offset = place(&layout, mesh->positions, 3);
     layout.normal_offset = place(&layout, mesh->normals, 3);
     layout.uv_offset = place(&layout, mesh->uvs, 2);
     layout.tangent_offset = place(&layout, mesh->tangents, 4);
+    if (kn_has_colours(node))
+        layout.channel_offset = place(&layout, mesh->channels, mesh->channel_count);
     layout.index_size = mesh->vertex_count <= UINT16_MAX ? sizeof(uint16_t) : sizeof(uint32_t);
     return (kn_gltf_storage){layout, offset, (uint64_t)mesh->vertex_count * layout.stride,
                              (uint64_t)mesh->index_count * layout.index_size};
+}
+
+static void clamp_colours(const knoll_mesh *mesh, const knoll_vertex_layout *layout, char *vertices)
+{
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (size_t i = 0; i < mesh->channel_count; i++) {
+            const float value = kn_clamp_colour(mesh->channels[vertex * mesh->channel_count + i]);
+            memcpy(vertices + vertex * layout->stride + layout->channel_offset + i * sizeof value,
+                   &value, sizeof value);
+        }
 }
 
 static knoll_status write_mesh(knoll_scene_writer *writer, const knoll_mesh *mesh,
@@ -94,6 +107,8 @@ static knoll_status write_mesh(knoll_scene_writer *writer, const knoll_mesh *mes
     KN_TRY(knoll_mesh_interleave(mesh, &storage->layout, packed, (size_t)storage->vertex_bytes,
                                  packed + storage->vertex_bytes, (size_t)storage->index_bytes,
                                  error));
+    if (storage->layout.channel_offset != KNOLL_ABSENT)
+        clamp_colours(mesh, &storage->layout, packed);
     glb->binary_size += size;
     return kn_output_write(writer->output, packed, (size_t)size, error);
 }
@@ -101,7 +116,7 @@ static knoll_status write_mesh(knoll_scene_writer *writer, const knoll_mesh *mes
 static knoll_status add(knoll_scene_writer *writer, const knoll_scene_node *node,
                         knoll_error *error)
 {
-    const kn_gltf_storage storage = plan_storage(node->mesh, writer->glb.binary_size);
+    const kn_gltf_storage storage = plan_storage(node, writer->glb.binary_size);
     if (node->mesh->index_count > 0)
         KN_TRY(write_mesh(writer, node->mesh, &storage, error));
     return kn_gltf_add(&writer->glb.gltf, &writer->allocator, node, &storage, error);

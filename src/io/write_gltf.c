@@ -128,7 +128,8 @@ static json_t *add_attributes(encoding *job, const knoll_mesh *mesh, const kn_gl
     } kinds[] = {{"POSITION", "VEC3", layout->position_offset},
                  {"NORMAL", "VEC3", layout->normal_offset},
                  {"TEXCOORD_0", "VEC2", layout->uv_offset},
-                 {"TANGENT", "VEC4", layout->tangent_offset}};
+                 {"TANGENT", "VEC4", layout->tangent_offset},
+                 {"COLOR_0", mesh->channel_count == 3 ? "VEC3" : "VEC4", layout->channel_offset}};
 
     const json_int_t view = add_view(job, storage->offset, storage->vertex_bytes, layout->stride);
     json_t *attributes = json_object();

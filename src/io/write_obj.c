@@ -33,8 +33,10 @@ static knoll_status write_line(knoll_output *output, const char *line, char *end
     return kn_output_write(output, line, (size_t)(end - line), error);
 }
 
+/* Each vector is followed by its vertex's colour in `coloured`, unless that is NULL. */
 static knoll_status write_vectors(knoll_output *output, const char *tag, const float *vectors,
-                                  uint32_t count, const double origin[3], knoll_error *error)
+                                  uint32_t count, const double origin[3],
+                                  const knoll_mesh *coloured, knoll_error *error)
 {
     char line[MAX_LINE];
     char *const numbers = stpcpy(line, tag);
@@ -43,6 +45,11 @@ static knoll_status write_vectors(knoll_output *output, const char *tag, const f
         for (size_t axis = 0; axis < 3; axis++) {
             *end++ = ' ';
             end = kn_put_float(end, origin[axis], vectors[3 * i + axis]);
+        }
+        for (size_t channel = 0; coloured && channel < 3; channel++) {
+            const float value = coloured->channels[i * coloured->channel_count + channel];
+            *end++ = ' ';
+            end = kn_put_float(end, 0.0, kn_clamp_colour(value));
         }
         KN_TRY(write_line(output, line, end, error));
     }
@@ -110,9 +117,10 @@ static knoll_status add(knoll_scene_writer *writer, const knoll_scene_node *node
     const uint32_t normals = mesh->normals ? positions : 0;
 
     KN_TRY(write_name(writer->output, "o ", node->name, error));
-    KN_TRY(write_vectors(writer->output, "v", mesh->positions, positions, mesh->origin, error));
+    KN_TRY(write_vectors(writer->output, "v", mesh->positions, positions, mesh->origin,
+                         kn_has_colours(node) ? mesh : NULL, error));
     KN_TRY(write_uvs(writer->output, mesh->uvs, uvs, error));
-    KN_TRY(write_vectors(writer->output, "vn", mesh->normals, normals, NO_ORIGIN, error));
+    KN_TRY(write_vectors(writer->output, "vn", mesh->normals, normals, NO_ORIGIN, NULL, error));
     for (uint32_t i = 0; i < mesh->submesh_count; i++)
         if (mesh->submeshes[i].index_count > 0)
             KN_TRY(write_submesh(writer, node, &mesh->submeshes[i], error));
