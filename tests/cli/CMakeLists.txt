@@ -6,3 +6,4 @@ add_dependencies(knoll_test_command knoll_cli)
 
 knoll_add_test(results LIBRARIES knoll_test_command LABELS threads)
 knoll_add_test(failures LIBRARIES knoll_test_command)
+knoll_add_test(simplify LIBRARIES knoll_test_command)

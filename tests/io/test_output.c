@@ -12,7 +12,8 @@
 static knoll_status write_square(const char *path, knoll_error *error)
 {
     square tile;
-    const knoll_scene_node node = {sizeof node, "tile", make_square(&tile, 0, 0), NULL, 0};
+    const knoll_scene_node node = {sizeof node, "tile", make_square(&tile, 0, 0),
+                                   NULL,        0,      KNOLL_CHANNELS_UNWRITTEN};
     return write_scene(path, &node, 1, PLAIN_SCENE, error);
 }
 

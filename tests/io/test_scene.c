@@ -50,8 +50,10 @@ static void test_a_glb_holds_every_value_exactly(void **state)
     square near;
     square far;
     const knoll_scene_node nodes[] = {
-        {sizeof nodes[0], "a \"near\" h\xC3\xBCgel", make_square(&near, 0, 0), MATERIALS, 2},
-        {sizeof nodes[0], "far", make_square(&far, 500000.1, -5000000.7), MATERIALS, 2},
+        {sizeof nodes[0], "a \"near\" h\xC3\xBCgel", make_square(&near, 0, 0), MATERIALS, 2,
+         KNOLL_CHANNELS_UNWRITTEN},
+        {sizeof nodes[0], "far", make_square(&far, 500000.1, -5000000.7), MATERIALS, 2,
+         KNOLL_CHANNELS_UNWRITTEN},
     };
     far.mesh.uvs = NULL;
     far.mesh.tangents = (float[]){1, 0, 0, 1, 1, 0, 0, -1, 0, 0, 1, 1, 0, 0, -1, 1};
@@ -72,7 +74,8 @@ static void test_a_large_mesh_survives_any_guess_of_the_node_count(void **state)
     for (size_t i = 0; i < COUNT_OF(positions); i++)
         positions[i] = (float)i;
     square big;
-    const knoll_scene_node node = {sizeof node, "big", make_square(&big, 0, 0), NULL, 0};
+    const knoll_scene_node node = {sizeof node, "big", make_square(&big, 0, 0),
+                                   NULL,        0,     KNOLL_CHANNELS_UNWRITTEN};
     big.mesh.positions = positions;
     big.mesh.normals = big.mesh.uvs = NULL;
     big.mesh.vertex_count = 65536;
@@ -96,7 +99,8 @@ static void test_a_large_mesh_survives_any_guess_of_the_node_count(void **state)
 static void test_a_scene_without_triangles_has_no_buffer(void **state)
 {
     (void)state;
-    const knoll_scene_node node = {sizeof node, "empty", &(knoll_mesh){0}, NULL, 0};
+    const knoll_scene_node node = {sizeof node, "empty", &(knoll_mesh){0},
+                                   NULL,        0,       KNOLL_CHANNELS_UNWRITTEN};
     for (size_t count = 0; count < 2; count++) {
         assert_ok(write_scene("empty.glb", &node, count, PLAIN_SCENE, NULL));
         glb file = glb_open("empty.glb");
@@ -113,8 +117,9 @@ static void test_an_obj_counts_each_attribute_on_its_own(void **state)
     square bare;
     square full;
     const knoll_scene_node nodes[] = {
-        {sizeof nodes[0], "bare", make_square(&bare, 0, 0), NULL, 0},
-        {sizeof nodes[0], "full #2", make_square(&full, 500000, -10), MATERIALS, 2},
+        {sizeof nodes[0], "bare", make_square(&bare, 0, 0), NULL, 0, KNOLL_CHANNELS_UNWRITTEN},
+        {sizeof nodes[0], "full #2", make_square(&full, 500000, -10), MATERIALS, 2,
+         KNOLL_CHANNELS_UNWRITTEN},
     };
     bare.mesh.normals = bare.mesh.uvs = NULL;
     assert_ok(write_scene("scene.obj", nodes, 2, PLAIN_SCENE, NULL));
@@ -137,7 +142,8 @@ static void test_obj_numbers_read_back_as_the_same_floats(void **state)
     for (size_t i = 0; i < COUNT_OF(positions); i++)
         positions[i] = (float)ldexp(random_real(&seed, -1, 1), random_int(&seed, -140, 127));
     square cloud;
-    const knoll_scene_node node = {sizeof node, "cloud", make_square(&cloud, 0, 0), NULL, 0};
+    const knoll_scene_node node = {sizeof node, "cloud", make_square(&cloud, 0, 0),
+                                   NULL,        0,       KNOLL_CHANNELS_UNWRITTEN};
     cloud.mesh.positions = positions;
     cloud.mesh.normals = cloud.mesh.uvs = NULL;
     cloud.mesh.vertex_count = COUNT_OF(positions) / 3;
@@ -166,14 +172,18 @@ static void test_a_bad_node_is_refused_and_leaves_no_file(void **state)
     const knoll_mesh *mesh = make_square(&tile, 0, 0);
     assert_refused((knoll_scene_node){.mesh = mesh}, KNOLL_ERROR_ARGUMENT, "name is NULL");
     assert_refused((knoll_scene_node){.name = "a"}, KNOLL_ERROR_ARGUMENT, "mesh is NULL");
-    assert_refused((knoll_scene_node){0, "a\nb", mesh, NULL, 0}, KNOLL_ERROR_ARGUMENT, "control");
-    assert_refused((knoll_scene_node){0, "\xFF", mesh, NULL, 0}, KNOLL_ERROR_ARGUMENT, "UTF-8");
-    assert_refused((knoll_scene_node){0, "a", mesh, MATERIALS, 1}, KNOLL_ERROR_ARGUMENT,
-                   "has material 1");
+    assert_refused((knoll_scene_node){0, "a\nb", mesh, NULL, 0, KNOLL_CHANNELS_UNWRITTEN},
+                   KNOLL_ERROR_ARGUMENT, "control");
+    assert_refused((knoll_scene_node){0, "\xFF", mesh, NULL, 0, KNOLL_CHANNELS_UNWRITTEN},
+                   KNOLL_ERROR_ARGUMENT, "UTF-8");
+    assert_refused((knoll_scene_node){0, "a", mesh, MATERIALS, 1, KNOLL_CHANNELS_UNWRITTEN},
+                   KNOLL_ERROR_ARGUMENT, "has material 1");
     tile.positions[7] = NAN;
-    assert_refused((knoll_scene_node){0, "a", mesh, NULL, 0}, KNOLL_ERROR_DATA, "vertex 2");
+    assert_refused((knoll_scene_node){0, "a", mesh, NULL, 0, KNOLL_CHANNELS_UNWRITTEN},
+                   KNOLL_ERROR_DATA, "vertex 2");
     tile.indices[5] = 4;
-    assert_refused((knoll_scene_node){0, "a", mesh, NULL, 0}, KNOLL_ERROR_DATA, "index 5 is 4");
+    assert_refused((knoll_scene_node){0, "a", mesh, NULL, 0, KNOLL_CHANNELS_UNWRITTEN},
+                   KNOLL_ERROR_DATA, "index 5 is 4");
 }
 
 static knoll_status write_squares(void *path, const knoll_allocator *allocator, knoll_error *error)
@@ -181,7 +191,8 @@ static knoll_status write_squares(void *path, const knoll_allocator *allocator, 
     square tile;
     knoll_scene_node nodes[20];
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
-        nodes[i] = (knoll_scene_node){sizeof nodes[0], "a", make_square(&tile, 0, 0), MATERIALS, 2};
+        nodes[i] = (knoll_scene_node){sizeof nodes[0], "a", make_square(&tile, 0, 0),
+                                      MATERIALS,       2,   KNOLL_CHANNELS_UNWRITTEN};
     knoll_scene_options options = KNOLL_SCENE_OPTIONS_INIT;
     options.allocator = allocator;
     const knoll_status status = write_scene(path, nodes, COUNT_OF(nodes), options, error);
