@@ -29,6 +29,7 @@ typedef struct simplifying {
     const simplify_request *request;
     knoll_model *model;
     uint32_t *pins;
+    size_t pin_count;
     char paths[MAX_LEVELS][PATH_MAX];
     knoll_output *files[MAX_LEVELS];
     knoll_mesh *meshes[MAX_LEVELS];
@@ -141,6 +142,7 @@ static knoll_status make_levels(simplifying *job, knoll_error *error)
         TRY(knoll_model_read_pins(job->model, request->pin_path, job->pins, &options.pin_count,
                                   error));
     }
+    job->pin_count = options.pin_count;
     for (size_t i = 0; i < request->level_count; i++)
         job->reports[i] = (knoll_simplify_report)KNOLL_SIMPLIFY_REPORT_INIT;
 
@@ -233,6 +235,8 @@ static void say_summary(const simplifying *job)
         say("warning: not carried over: the alpha of vertex colours; a .glb holds it");
     if (info->mesh->index_count == 0)
         say("warning: %s has no triangles", job->request->input);
+    if (job->request->pin_path && job->pin_count == 0)
+        say("warning: %s pins no vertex of any triangle", job->request->pin_path);
     if (job->reports[0].dropped_triangles > 0)
         say("note: triangles dropped as repeated or without area: %u",
             job->reports[0].dropped_triangles);

@@ -64,6 +64,9 @@ static void test_a_missed_target_and_what_is_left_behind_are_told(void **state)
     assert_holds(run.messages, "a.obj misses its target: pins");
     assert_holds(run.messages, "clay.mtl");
     assert_true(triangles_in("a.obj") >= 30); /* The border has 32 vertices. */
+    write_text("empty", "");
+    assert_holds(run_command("simplify grid.obj --keep 1 --pin empty -o a.obj").messages,
+                 "empty pins no vertex");
 }
 
 static void test_each_level_has_its_file(void **state)
