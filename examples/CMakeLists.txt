@@ -7,3 +7,6 @@ endfunction()
 
 knoll_add_example(endless knoll::knoll)
 knoll_add_example(island)
+if(KNOLL_IO)
+  knoll_add_example(plain_recipe knoll::io)
+endif()

@@ -34,6 +34,11 @@ if(KNOLL_EXAMPLES)
   add_island_test(default 4)
   add_island_test(odd_chunks_in_world_space 4 --chunk 37 --space world --normals samples)
   add_island_test(one_chunk_of_32_bit_indices 0 --chunk 1024 --border full --effort fast)
+
+  add_test(NAME judge.plain_recipe COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/plain_recipe.sh"
+    $<TARGET_FILE:example_plain_recipe> "${KNOLL_TEST_DATA}" "${knoll_island}")
+  set_tests_properties(judge.plain_recipe PROPERTIES
+    LABELS oracle SKIP_RETURN_CODE 77 FIXTURES_REQUIRED island)
 endif()
 
 set(listing "${KNOLL_TEST_DATA}/data/maps/maps.csv")
