@@ -7,6 +7,9 @@
 /* The vertices that a fan is expected to bring into the cache. */
 #define FAN_MISSES 4U
 
+/* A hub with one triangle left brings in no vertex, so it counts as so much older. */
+#define NOTCH_BONUS 8U
+
 typedef struct drawn_vertex {
     /* Its number in the surface plus 1, and when it last entered the cache. Both 0 until drawn. */
     uint32_t number, entered;
@@ -85,14 +88,16 @@ static inline uint32_t draw_fan(tin_walk *walk, uint32_t edge)
     } while (!is_drawn(walk, edge));
 
     uint32_t best = KN_NONE;
-    uint32_t best_age = 0;
+    uint32_t best_worth = 0;
     for (uint32_t i = first; i < walk->front_count; i++) {
         const uint32_t ends[2] = {walk->front[i], kn_next_edge(walk->front[i])};
+        const uint32_t beyond[2] = {edges[kn_previous_edge(ends[0])].twin, edges[ends[1]].twin};
         for (int end = 0; end < 2; end++) {
             const uint32_t age = walk->clock - walk->vertices[edges[ends[end]].origin].entered;
-            const uint32_t worth = age + FAN_MISSES <= KN_CACHE_SIZE ? age : 0;
-            best = worth > best_age ? ends[end] : best;
-            best_age = worth > best_age ? worth : best_age;
+            const uint32_t worth = (age + FAN_MISSES <= KN_CACHE_SIZE ? age : 0) +
+                                   NOTCH_BONUS * is_drawn(walk, beyond[end]);
+            best = worth > best_worth ? ends[end] : best;
+            best_worth = worth > best_worth ? worth : best_worth;
         }
     }
     return best;
