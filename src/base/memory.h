@@ -15,6 +15,13 @@ void *kn_allocate_zeroed(const knoll_allocator *allocator, uint64_t count, size_
 /* Accepts NULL. The allocator may itself lie in `memory`. */
 void kn_release(const knoll_allocator *allocator, void *memory);
 
+/* A hint that memory is about to be read. */
+#ifdef __GNUC__
+#define KN_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define KN_PREFETCH(address) ((void)(address))
+#endif
+
 /* Scratch memory that only grows. All zero is empty. */
 typedef struct kn_buffer {
     void *data;

@@ -60,9 +60,10 @@ static inline kn_quadric kn_quadric_with_free_height(const kn_quadric *q)
 /*
  * Moves `point` to the least of the quadric plus a spring that holds it where it was, whose
  * stiffness is `pull` times the trace. The spring settles the directions that the planes leave
- * open, as on flat ground. With no planes at all, the point stays.
+ * open, as on flat ground. With no planes at all, the point stays. Returns the quadric's value
+ * there.
  */
-static inline void kn_quadric_settle(const kn_quadric *q, double pull, double point[3])
+static inline double kn_quadric_settle(const kn_quadric *q, double pull, double point[3])
 {
     const double spring = pull * (q->xx + q->yy + q->zz);
     const double xx = q->xx + spring;
@@ -77,16 +78,24 @@ static inline void kn_quadric_settle(const kn_quadric *q, double pull, double po
     const double cyz = q->xy * q->xz - xx * q->yz;
     const double czz = xx * yy - q->xy * q->xy;
     const double determinant = xx * cxx + q->xy * cxy + q->xz * cxz;
-    if (!(determinant > 0.0))
-        return;
+    const double scale = determinant > 0.0 ? 1.0 / determinant : 0.0;
 
+    /* Half the gradient, and the step down it. */
     const double gx = q->xx * point[0] + q->xy * point[1] + q->xz * point[2] + q->x;
     const double gy = q->xy * point[0] + q->yy * point[1] + q->yz * point[2] + q->y;
     const double gz = q->xz * point[0] + q->yz * point[1] + q->zz * point[2] + q->z;
-    const double scale = 1.0 / determinant;
-    point[0] -= (cxx * gx + cxy * gy + cxz * gz) * scale;
-    point[1] -= (cxy * gx + cyy * gy + cyz * gz) * scale;
-    point[2] -= (cxz * gx + cyz * gy + czz * gz) * scale;
+    const double dx = (cxx * gx + cxy * gy + cxz * gz) * scale;
+    const double dy = (cxy * gx + cyy * gy + cyz * gz) * scale;
+    const double dz = (cxz * gx + cyz * gy + czz * gz) * scale;
+
+    const double before =
+        point[0] * (gx + q->x) + point[1] * (gy + q->y) + point[2] * (gz + q->z) + q->constant;
+    const double value =
+        before - (dx * (gx + spring * dx) + dy * (gy + spring * dy) + dz * (gz + spring * dz));
+    point[0] -= dx;
+    point[1] -= dy;
+    point[2] -= dz;
+    return value > 0.0 ? value : 0.0;
 }
 
 /*

@@ -25,18 +25,18 @@ static bool is_safe(kn_reducer *reducer, kn_move *move)
 static void check_that_it_is_the_cheapest(void *user, const kn_net *net, const kn_move *made)
 {
     search *work = user;
-    const float made_key = kn_offer_key(work->reducer, &made->offer);
+    const float made_key = kn_edge_key(work->reducer, made->offer.edge);
     for (uint32_t edge = 0; edge < kn_first_edge(net->triangle_count); edge++) {
         kn_move move;
         if (edge % 4 == 3 || !kn_net_is_live(net, kn_triangle_of(edge)) ||
             edge > net->edges[edge].twin || !kn_make_offer(work->reducer, edge, &move.offer))
             continue;
-        const float key = kn_offer_key(work->reducer, &move.offer);
+        const float key = kn_edge_key(work->reducer, edge);
         if (key < made_key || (key == made_key && edge < made->offer.edge)) {
             assert_false(is_safe(work->reducer, &move));
             work->refusals++;
-        } else if (kn_heap_contains(&work->reducer->heap, edge)) {
-            assert_true(kn_heap_key(&work->reducer->heap, edge) == key);
+        } else if (work->reducer->queue.keys[edge] < INFINITY) {
+            assert_true(work->reducer->queue.keys[edge] == key);
         }
     }
     work->collapses++;

@@ -24,7 +24,7 @@ static double larger(double a, double b)
 }
 
 /* Whether the angle between two directions has a cosine above the root of `squared_cosine`. */
-static bool are_within(kn_vector a, kn_vector b, double squared_cosine)
+static inline bool are_within(kn_vector a, kn_vector b, double squared_cosine)
 {
     const double dot = kn_dot(a, b);
     return dot > 0.0 && dot * dot > squared_cosine * squared(a) * squared(b);
@@ -87,31 +87,37 @@ static bool folds_on_a_neighbour(const kn_net *net, const meeting *ends, uint32_
 static bool star_survives(const kn_reducer *reducer, const meeting *ends, const kn_node *node)
 {
     const kn_net *net = &reducer->net;
-    const kn_vector apex = kn_vector_of(node->position);
+    const kn_vector shift = kn_subtract(ends->position, kn_vector_of(node->position));
+    const kn_node *first = kn_net_target(net, node->edge);
+    kn_vector b = kn_subtract(kn_vector_of(first->position), ends->position);
     for (uint32_t spoke = node->edge; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke)) {
-        const kn_node *first = kn_net_target(net, spoke);
         const kn_node *second = kn_net_origin(net, kn_previous_edge(spoke));
-        if (is_end(ends, first) || is_end(ends, second))
-            continue;
-        const kn_vector before =
-            kn_area_vector(apex, kn_vector_of(first->position), kn_vector_of(second->position));
-        const kn_vector b = kn_subtract(kn_vector_of(first->position), ends->position);
         const kn_vector c = kn_subtract(kn_vector_of(second->position), ends->position);
-        if (!may_replace(reducer, before, b, c) ||
-            (!are_within(before, kn_cross(b, c), SMALL_TURN) &&
-             folds_on_a_neighbour(net, ends, spoke, kn_cross(b, c))))
+        const kn_vector before = kn_cross(kn_add(b, shift), kn_add(c, shift));
+        if (!is_end(ends, first) && !is_end(ends, second) &&
+            (!may_replace(reducer, before, b, c) ||
+             (!are_within(before, kn_cross(b, c), SMALL_TURN) &&
+              folds_on_a_neighbour(net, ends, spoke, kn_cross(b, c)))))
             return false;
+        first = second;
+        b = c;
     }
     return true;
 }
 
 /* Stamps a node's neighbours, and returns how many it has. `shared` counts those stamped already.
  */
-static uint32_t stamp_ring(const kn_net *net, const kn_node *node, uint32_t stamp, uint32_t *shared)
+static uint32_t stamp_ring(const kn_reducer *reducer, const kn_node *node, uint32_t *shared)
 {
+    const kn_net *net = &reducer->net;
+    const uint32_t stamp = reducer->stamp;
     uint32_t count = 0;
     uint32_t last = node->edge;
     for (uint32_t spoke = last; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke), count++) {
+        KN_PREFETCH(&reducer->planes[net->edges[kn_next_edge(spoke)].origin]);
+        KN_PREFETCH(&reducer->planes[net->edges[kn_next_edge(spoke)].origin].area);
+        KN_PREFETCH(&reducer->queue.keys[spoke]);
+        KN_PREFETCH(&net->wedges[spoke]);
         *shared += kn_net_target(net, spoke)->stamp == stamp;
         kn_net_target(net, spoke)->stamp = stamp;
         last = spoke;
@@ -139,8 +145,8 @@ static bool keeps_topology(kn_reducer *reducer, const meeting *ends, uint32_t ed
     const uint32_t twin = net->edges[edge].twin;
     uint32_t shared = 0;
     reducer->stamp++;
-    const uint32_t neighbours = stamp_ring(net, ends->origin, reducer->stamp, &shared) +
-                                stamp_ring(net, ends->target, reducer->stamp, &shared);
+    const uint32_t neighbours =
+        stamp_ring(reducer, ends->origin, &shared) + stamp_ring(reducer, ends->target, &shared);
     const bool is_tetrahedron =
         neighbours <= 6 && !ends->origin->is_on_border && !ends->target->is_on_border;
     return shared == (twin == KN_NONE ? 1 : 2) && !is_tetrahedron &&
@@ -152,9 +158,9 @@ bool kn_move_is_safe(kn_reducer *reducer, const kn_move *move)
     const uint32_t edge = move->offer.edge;
     const meeting ends = {kn_net_origin(&reducer->net, edge), kn_net_target(&reducer->net, edge),
                           kn_vector_of(move->position)};
-    return (move->landing == KN_LANDING_ORIGIN || star_survives(reducer, &ends, ends.origin)) &&
-           (move->landing == KN_LANDING_TARGET || star_survives(reducer, &ends, ends.target)) &&
-           keeps_topology(reducer, &ends, edge);
+    return keeps_topology(reducer, &ends, edge) &&
+           (move->landing == KN_LANDING_ORIGIN || star_survives(reducer, &ends, ends.origin)) &&
+           (move->landing == KN_LANDING_TARGET || star_survives(reducer, &ends, ends.target));
 }
 
 bool kn_flip_is_safe(const kn_reducer *reducer, uint32_t edge, double distance)

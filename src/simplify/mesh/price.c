@@ -80,7 +80,7 @@ knoll_status kn_sum_planes(kn_reducer *reducer, knoll_error *error)
 
 /* A node on a crease moves only along it, and only where each side has its own wedge at both ends.
  */
-static bool can_leave(const kn_net *net, const kn_node *node, uint32_t edge)
+static inline bool can_leave(const kn_net *net, const kn_node *node, uint32_t edge)
 {
     if (node->creases == 0 || node->is_pinned)
         return !node->is_pinned;
@@ -89,62 +89,106 @@ static bool can_leave(const kn_net *net, const kn_node *node, uint32_t edge)
            (twin == KN_NONE || kn_net_splits_origin(net, edge) == kn_net_splits_origin(net, twin));
 }
 
-static double cost_at(const kn_offer *offer, kn_vector place)
+static inline double cost_at(const kn_offer *offer, kn_vector place)
 {
     return kn_quadric_at(&offer->planes.quadric, place.x, place.y, place.z);
 }
 
-bool kn_make_offer(const kn_reducer *reducer, uint32_t edge, kn_offer *offer)
+/* An edge's ends, in the quadrics' space, and what they may do. */
+typedef struct span {
+    kn_vector from, to;
+    bool origin_leaves, target_leaves;
+    knoll_placement placement;
+} span;
+
+static inline bool open_offer(const kn_reducer *reducer, uint32_t edge, kn_offer *offer, span *ends)
 {
     const kn_net *net = &reducer->net;
-    const kn_node *origin = kn_net_origin(net, edge);
-    const kn_node *target = kn_net_target(net, edge);
-    const bool origin_leaves = can_leave(net, origin, edge);
-    const bool target_leaves = can_leave(net, target, edge);
-    if (origin->is_locked || target->is_locked || (!origin_leaves && !target_leaves))
+    const uint32_t u = net->edges[edge].origin;
+    const uint32_t v = net->edges[kn_next_edge(edge)].origin;
+    const kn_node *origin = &net->nodes[u];
+    const kn_node *target = &net->nodes[v];
+    *ends = (span){place_of(reducer, origin->position), place_of(reducer, target->position),
+                   can_leave(net, origin, edge), can_leave(net, target, edge),
+                   reducer->options.placement};
+    if (origin->is_locked || target->is_locked || (!ends->origin_leaves && !ends->target_leaves))
         return false;
+    if (!ends->origin_leaves || !ends->target_leaves)
+        ends->placement = KNOLL_PLACEMENT_ENDPOINT;
 
-    const kn_planes *one = &reducer->planes[origin - net->nodes];
-    const kn_planes *other = &reducer->planes[target - net->nodes];
-    const kn_vector from = place_of(reducer, origin->position);
-    const kn_vector to = place_of(reducer, target->position);
+    const kn_planes *planes = reducer->planes;
     offer->edge = edge;
     offer->importance =
         origin->importance > target->importance ? origin->importance : target->importance;
-    offer->planes =
-        (kn_planes){kn_quadric_sum(&one->quadric, &other->quadric), one->area + other->area};
-    uint32_t pairs[2][2];
-    for (int i = reducer->trends.count > 0 ? kn_net_pair_wedges(net, edge, pairs) : 0; i-- > 0;)
-        kn_trends_price(&reducer->trends, pairs[i][0], from, pairs[i][1], to,
-                        &offer->planes.quadric);
-
-    const knoll_placement placement =
-        origin_leaves && target_leaves ? reducer->options.placement : KNOLL_PLACEMENT_ENDPOINT;
-    const bool may_end = placement != KNOLL_PLACEMENT_MIDPOINT;
-    double between[] = {0.5 * (from.x + to.x), 0.5 * (from.y + to.y), 0.5 * (from.z + to.z)};
-    if (placement == KNOLL_PLACEMENT_OPTIMAL)
-        kn_quadric_settle(&offer->planes.quadric, MIDPOINT_PULL, between);
-    offer->between = (kn_vector){between[0], between[1], between[2]};
-
-    double *costs = offer->costs;
-    costs[KN_LANDING_BETWEEN] =
-        placement != KNOLL_PLACEMENT_ENDPOINT ? cost_at(offer, offer->between) : INFINITY;
-    costs[KN_LANDING_TARGET] = may_end && origin_leaves ? cost_at(offer, to) : INFINITY;
-    costs[KN_LANDING_ORIGIN] = may_end && target_leaves ? cost_at(offer, from) : INFINITY;
-    const kn_landing end =
-        costs[KN_LANDING_ORIGIN] < costs[KN_LANDING_TARGET] ? KN_LANDING_ORIGIN : KN_LANDING_TARGET;
-    offer->cheapest = costs[end] < costs[KN_LANDING_BETWEEN] ? end : KN_LANDING_BETWEEN;
-    return costs[offer->cheapest] < INFINITY;
+    offer->planes = (kn_planes){kn_quadric_sum(&planes[u].quadric, &planes[v].quadric),
+                                planes[u].area + planes[v].area};
+    if (reducer->trends.count > 0) {
+        const kn_quadric spread =
+            kn_trends_price(&reducer->trends, net, edge, ends->from, ends->to);
+        offer->planes.quadric = kn_quadric_sum(&offer->planes.quadric, &spread);
+    }
+    return true;
 }
 
-float kn_offer_key(const kn_reducer *reducer, const kn_offer *offer)
+static inline void price_ends(const span *ends, kn_offer *offer)
 {
-    const kn_vector along = kn_subtract(kn_net_corner(&reducer->net, kn_next_edge(offer->edge)),
-                                        kn_net_corner(&reducer->net, offer->edge));
-    const double length = kn_dot(along, along) * (reducer->scale * reducer->scale);
-    const double key = offer->costs[offer->cheapest] * offer->importance * offer->importance +
-                       LENGTH_WEIGHT * length * offer->planes.area;
+    offer->costs[KN_LANDING_TARGET] = ends->origin_leaves ? cost_at(offer, ends->to) : INFINITY;
+    offer->costs[KN_LANDING_ORIGIN] = ends->target_leaves ? cost_at(offer, ends->from) : INFINITY;
+}
+
+static kn_landing cheaper_end(const kn_offer *offer)
+{
+    return offer->costs[KN_LANDING_ORIGIN] < offer->costs[KN_LANDING_TARGET] ? KN_LANDING_ORIGIN
+                                                                             : KN_LANDING_TARGET;
+}
+
+static inline void price_between(const span *ends, kn_offer *offer)
+{
+    const kn_vector middle = kn_scale(kn_add(ends->from, ends->to), 0.5);
+    double place[] = {middle.x, middle.y, middle.z};
+    offer->costs[KN_LANDING_BETWEEN] =
+        ends->placement == KNOLL_PLACEMENT_OPTIMAL
+            ? kn_quadric_settle(&offer->planes.quadric, MIDPOINT_PULL, place)
+            : cost_at(offer, middle);
+    offer->between = (kn_vector){place[0], place[1], place[2]};
+}
+
+/* The ends of an optimal collapse cost less only by the pull to the middle, so they are left out.
+ */
+float kn_edge_key(const kn_reducer *reducer, uint32_t edge)
+{
+    kn_offer offer;
+    span ends;
+    if (!open_offer(reducer, edge, &offer, &ends))
+        return INFINITY;
+    double cost;
+    if (ends.placement == KNOLL_PLACEMENT_ENDPOINT) {
+        price_ends(&ends, &offer);
+        cost = offer.costs[cheaper_end(&offer)];
+    } else {
+        price_between(&ends, &offer);
+        cost = offer.costs[KN_LANDING_BETWEEN];
+    }
+    const kn_vector along = kn_subtract(ends.to, ends.from);
+    const double key = cost * offer.importance * offer.importance +
+                       LENGTH_WEIGHT * kn_dot(along, along) * offer.planes.area;
     return key < FLT_MAX ? (float)key : FLT_MAX;
+}
+
+bool kn_make_offer(const kn_reducer *reducer, uint32_t edge, kn_offer *offer)
+{
+    span ends;
+    if (!open_offer(reducer, edge, offer, &ends))
+        return false;
+    double *costs = offer->costs;
+    costs[KN_LANDING_BETWEEN] = costs[KN_LANDING_TARGET] = costs[KN_LANDING_ORIGIN] = INFINITY;
+    if (ends.placement != KNOLL_PLACEMENT_MIDPOINT)
+        price_ends(&ends, offer);
+    if (ends.placement != KNOLL_PLACEMENT_ENDPOINT)
+        price_between(&ends, offer);
+    const kn_landing end = cheaper_end(offer);
+    offer->cheapest = costs[end] < costs[KN_LANDING_BETWEEN] ? end : KN_LANDING_BETWEEN;
+    return costs[offer->cheapest] < INFINITY;
 }
 
 bool kn_make_move(const kn_reducer *reducer, kn_landing landing, kn_move *move)

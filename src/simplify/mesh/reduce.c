@@ -13,11 +13,7 @@ static uint32_t item_of(const kn_net *net, uint32_t edge)
 static void key_edge(kn_reducer *reducer, uint32_t edge)
 {
     const uint32_t item = item_of(&reducer->net, edge);
-    kn_offer offer;
-    if (kn_make_offer(reducer, item, &offer))
-        kn_heap_set(&reducer->heap, item, kn_offer_key(reducer, &offer));
-    else
-        kn_heap_remove(&reducer->heap, item);
+    kn_queue_set(&reducer->queue, item, kn_edge_key(reducer, item));
 }
 
 static void key_all_edges(kn_reducer *reducer)
@@ -63,8 +59,8 @@ static void unkey_sides(kn_reducer *reducer, uint32_t edge)
 {
     if (edge == KN_NONE)
         return;
-    kn_heap_remove(&reducer->heap, item_of(&reducer->net, kn_next_edge(edge)));
-    kn_heap_remove(&reducer->heap, item_of(&reducer->net, kn_previous_edge(edge)));
+    kn_queue_set(&reducer->queue, item_of(&reducer->net, kn_next_edge(edge)), INFINITY);
+    kn_queue_set(&reducer->queue, item_of(&reducer->net, kn_previous_edge(edge)), INFINITY);
 }
 
 static void collapse(kn_reducer *reducer, const kn_move *move)
@@ -119,7 +115,7 @@ static void flip_spokes_away(kn_reducer *reducer, kn_node *node)
             continue;
         }
         const uint32_t twin = net->edges[spoke].twin;
-        kn_heap_remove(&reducer->heap, item_of(net, spoke));
+        kn_queue_set(&reducer->queue, item_of(net, spoke), INFINITY);
         unkey_sides(reducer, spoke);
         unkey_sides(reducer, twin);
         kn_net_flip(net, spoke);
@@ -138,6 +134,25 @@ static void unblock(kn_reducer *reducer)
     for (kn_node *node = net->nodes; node < net->nodes + net->node_count; node++)
         if (node->is_waiting && node->edge != KN_NONE && node->creases == 0 && !node->is_pinned)
             flip_spokes_away(reducer, node);
+}
+
+/* The cheapest edges lie all over the mesh, so a large one would wait for memory at each. */
+static void fetch_ahead(const kn_reducer *reducer)
+{
+    const kn_net *net = &reducer->net;
+    const kn_heap *heap = &reducer->queue.heap;
+    if (heap->count < 5)
+        return;
+    for (uint32_t place = 1; place < 5; place++)
+        KN_PREFETCH(&net->edges[(uint32_t)heap->entries[place]]);
+    const uint32_t next = kn_heap_top(heap);
+    for (uint32_t edge = next & ~3U; edge % 4 < 3; edge++) {
+        const kn_half_edge side = net->edges[edge];
+        KN_PREFETCH(&net->nodes[side.origin]);
+        KN_PREFETCH(&reducer->planes[side.origin]);
+        KN_PREFETCH(&reducer->planes[side.origin].area);
+        KN_PREFETCH(&net->edges[side.twin == KN_NONE ? edge : side.twin]);
+    }
 }
 
 static bool is_reached(const kn_reducer *reducer, const kn_goal *goal)
@@ -173,8 +188,10 @@ knoll_status kn_reducer_run(kn_reducer *reducer, const kn_goal *goal, uint32_t l
     for (uint32_t pops = 0; !is_reached(reducer, goal); pops++) {
         if (pops % POPS_BETWEEN_REPORTS == 0)
             KN_TRY(kn_reducer_report(reducer, share_done(reducer, last_triangles), error));
-        if (reducer->heap.count > 0) {
-            try_collapse(reducer, kn_heap_pop(&reducer->heap));
+        const uint32_t edge = kn_queue_pop(&reducer->queue);
+        if (edge != KN_HEAP_ABSENT) {
+            fetch_ahead(reducer);
+            try_collapse(reducer, edge);
         } else if (!reducer->witness && reducer->net.live_triangles < triangles_when_blocked) {
             triangles_when_blocked = reducer->net.live_triangles;
             unblock(reducer);

@@ -174,8 +174,8 @@ knoll_status kn_reducer_open(kn_reducer *reducer, const knoll_mesh_view *view,
     KN_TRY(kn_trends_open(&reducer->trends, net, &reducer->options, reducer->scale, diagonal,
                           &reducer->allocator, error));
     KN_TRY(kn_sum_planes(reducer, error));
-    return kn_heap_reset_sparse(&reducer->heap, kn_first_edge(net->triangle_count),
-                                count_edges(net), &reducer->allocator, error);
+    return kn_queue_open(&reducer->queue, kn_first_edge(net->triangle_count), count_edges(net),
+                         &reducer->allocator, error);
 }
 
 void kn_reducer_close(kn_reducer *reducer)
@@ -183,5 +183,5 @@ void kn_reducer_close(kn_reducer *reducer)
     kn_net_release(&reducer->net, &reducer->allocator);
     kn_trends_close(&reducer->trends, &reducer->allocator);
     kn_release(&reducer->allocator, reducer->planes);
-    kn_buffer_release(&reducer->heap.memory, &reducer->allocator);
+    kn_queue_close(&reducer->queue, &reducer->allocator);
 }

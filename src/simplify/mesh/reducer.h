@@ -2,7 +2,7 @@
 #ifndef KNOLL_SRC_SIMPLIFY_MESH_REDUCER_H
 #define KNOLL_SRC_SIMPLIFY_MESH_REDUCER_H
 
-#include "simplify/heap.h"
+#include "simplify/mesh/queue.h"
 #include "simplify/mesh/trends.h"
 
 /* The planes that a node stands for, and their doubled area. */
@@ -63,7 +63,7 @@ typedef struct kn_reducer {
     kn_vector up;
 
     /* Each edge is in it under the lower number of its halves. */
-    kn_heap heap;
+    kn_queue queue;
     uint32_t stamp;
     /* The limit by which edges were last left out of the heap, and whether any were. */
     float max_error;
@@ -105,8 +105,8 @@ knoll_status kn_sum_planes(kn_reducer *reducer, knoll_error *error);
 /* False if the edge is not to collapse at any price. */
 bool kn_make_offer(const kn_reducer *reducer, uint32_t edge, kn_offer *offer);
 
-/* The edge's key in the heap. */
-float kn_offer_key(const kn_reducer *reducer, const kn_offer *offer);
+/* Its place in the order; infinite if it is not to collapse. */
+float kn_edge_key(const kn_reducer *reducer, uint32_t edge);
 
 /* False if the landing costs more than the cheapest, beyond rounding. */
 bool kn_make_move(const kn_reducer *reducer, kn_landing landing, kn_move *move);

@@ -163,12 +163,17 @@ void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t trian
     }
 }
 
-void kn_trends_price(const kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,
-                     kn_vector kept_at, kn_quadric *quadric)
+kn_quadric kn_trends_price(const kn_trends *trends, const kn_net *net, uint32_t edge,
+                           kn_vector from, kn_vector to)
 {
-    const sample one = sample_of(trends, gone, gone_at);
-    const sample other = sample_of(trends, kept, kept_at);
-    add_spread(trends, &one, &other, quadric);
+    kn_quadric quadric = {0};
+    uint32_t pairs[2][2];
+    for (int i = kn_net_pair_wedges(net, edge, pairs); i-- > 0;) {
+        const sample one = sample_of(trends, pairs[i][0], from);
+        const sample other = sample_of(trends, pairs[i][1], to);
+        add_spread(trends, &one, &other, &quadric);
+    }
+    return quadric;
 }
 
 void kn_trends_merge(kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,

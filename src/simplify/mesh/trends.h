@@ -48,9 +48,9 @@ void kn_trends_close(kn_trends *trends, const knoll_allocator *allocator);
 void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t triangle,
                             const kn_vector corners[3], kn_quadric *const quadrics[3]);
 
-/* Adds to a quadric what it would cost for two wedges to become one. */
-void kn_trends_price(const kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,
-                     kn_vector kept_at, kn_quadric *quadric);
+/* What it would cost for the wedges along an edge with these ends to become one. */
+kn_quadric kn_trends_price(const kn_trends *trends, const kn_net *net, uint32_t edge,
+                           kn_vector from, kn_vector to);
 
 void kn_trends_merge(kn_trends *trends, uint32_t gone, kn_vector gone_at, uint32_t kept,
                      kn_vector kept_at, kn_vector new_at);
