@@ -82,7 +82,7 @@ void kn_heap_set(kn_heap *heap, uint32_t item, float key)
 void kn_heap_remove(kn_heap *heap, uint32_t item)
 {
     const uint32_t place = heap->places[item];
-    if (place == KN_HEAP_ABSENT)
+    if (place >= KN_HEAP_OUTSIDE)
         return;
     const uint64_t last = heap->entries[--heap->count];
     heap->entries[heap->count] = NO_ENTRY;

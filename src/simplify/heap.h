@@ -6,6 +6,9 @@
 
 #define KN_HEAP_ABSENT UINT32_MAX
 
+/* Any place from here up says that an item is absent; the rest of its bits are the owner's. */
+#define KN_HEAP_OUTSIDE 0x80000000U
+
 /* All zero is empty. Of equal keys the lowest item comes first, so the order is always the same. */
 typedef struct kn_heap {
     /* A key's bits above its item, so that one integer comparison orders them. */
@@ -35,7 +38,7 @@ float kn_heap_key(const kn_heap *heap, uint32_t item);
 
 static inline bool kn_heap_contains(const kn_heap *heap, uint32_t item)
 {
-    return heap->places[item] != KN_HEAP_ABSENT;
+    return heap->places[item] < KN_HEAP_OUTSIDE;
 }
 
 /* The item with the least key. The heap must not be empty. */

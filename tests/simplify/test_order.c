@@ -35,8 +35,8 @@ static void check_that_it_is_the_cheapest(void *user, const kn_net *net, const k
         if (key < made_key || (key == made_key && edge < made->offer.edge)) {
             assert_false(is_safe(work->reducer, &move));
             work->refusals++;
-        } else if (work->reducer->queue.keys[edge] < INFINITY) {
-            assert_true(work->reducer->queue.keys[edge] == key);
+        } else if (kn_queue_key(&work->reducer->queue, edge) < INFINITY) {
+            assert_true(kn_queue_key(&work->reducer->queue, edge) == key);
         }
     }
     work->collapses++;

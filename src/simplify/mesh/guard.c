@@ -114,10 +114,9 @@ static uint32_t stamp_ring(const kn_reducer *reducer, const kn_node *node, uint3
     uint32_t count = 0;
     uint32_t last = node->edge;
     for (uint32_t spoke = last; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke), count++) {
-        KN_PREFETCH(&reducer->planes[net->edges[kn_next_edge(spoke)].origin]);
-        KN_PREFETCH(&reducer->planes[net->edges[kn_next_edge(spoke)].origin].area);
-        KN_PREFETCH(&reducer->queue.keys[spoke]);
-        KN_PREFETCH(&net->wedges[spoke]);
+        /* These are wanted next, if the collapse is made. */
+        kn_fetch_planes(reducer, net->edges[kn_next_edge(spoke)].origin);
+        KN_PREFETCH(&reducer->queue.heap.places[spoke]);
         *shared += kn_net_target(net, spoke)->stamp == stamp;
         kn_net_target(net, spoke)->stamp = stamp;
         last = spoke;

@@ -3,6 +3,10 @@
 #include "simplify/mesh/reducer.h"
 
 #define POPS_BETWEEN_REPORTS 8192
+#define BATCH 16
+
+/* The top of the heap, and its children. */
+#define UPCOMING 5
 
 static uint32_t item_of(const kn_net *net, uint32_t edge)
 {
@@ -28,14 +32,23 @@ static void key_all_edges(kn_reducer *reducer)
     }
 }
 
+/* All the keys of a batch are worked out before any is stored, so their long sums overlap. */
 static void key_star(kn_reducer *reducer, kn_node *node)
 {
     const kn_net *net = &reducer->net;
     node->is_waiting = false;
     uint32_t last = node->edge;
-    for (uint32_t spoke = last; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke)) {
-        key_edge(reducer, spoke);
-        last = spoke;
+    for (uint32_t spoke = last; spoke != KN_NONE;) {
+        uint32_t items[BATCH];
+        float keys[BATCH];
+        int count = 0;
+        for (; spoke != KN_NONE && count < BATCH; spoke = kn_net_turn(net, node, spoke), count++) {
+            items[count] = item_of(net, spoke);
+            keys[count] = kn_edge_key(reducer, items[count]);
+            last = spoke;
+        }
+        for (int i = 0; i < count; i++)
+            kn_queue_set(&reducer->queue, items[i], keys[i]);
     }
     if (node->is_on_border)
         key_edge(reducer, kn_previous_edge(last));
@@ -141,16 +154,16 @@ static void fetch_ahead(const kn_reducer *reducer)
 {
     const kn_net *net = &reducer->net;
     const kn_heap *heap = &reducer->queue.heap;
-    if (heap->count < 5)
+    if (heap->count < UPCOMING)
         return;
-    for (uint32_t place = 1; place < 5; place++)
+    for (uint32_t place = 1; place < UPCOMING; place++)
         KN_PREFETCH(&net->edges[(uint32_t)heap->entries[place]]);
-    const uint32_t next = kn_heap_top(heap);
-    for (uint32_t edge = next & ~3U; edge % 4 < 3; edge++) {
+    const uint32_t next = kn_first_edge(kn_triangle_of(kn_heap_top(heap)));
+    KN_PREFETCH(&net->wedges[next]);
+    for (uint32_t edge = next; edge % 4 < 3; edge++) {
         const kn_half_edge side = net->edges[edge];
         KN_PREFETCH(&net->nodes[side.origin]);
-        KN_PREFETCH(&reducer->planes[side.origin]);
-        KN_PREFETCH(&reducer->planes[side.origin].area);
+        kn_fetch_planes(reducer, side.origin);
         KN_PREFETCH(&net->edges[side.twin == KN_NONE ? edge : side.twin]);
     }
 }

@@ -6,8 +6,8 @@
 
 #define MAX_WEIGHT 1e6F
 
-/* Half-edges are numbered four to a triangle. */
-#define MAX_TRIANGLES (UINT32_MAX / 4)
+/* Half-edges are numbered four to a triangle, and the heap has 31 bits for their places. */
+#define MAX_TRIANGLES (KN_HEAP_OUTSIDE / 4)
 
 /* Of the diagonal: a few units in the last place of a float. */
 #define ROUNDING_SHARE 0x1p-22
@@ -183,5 +183,5 @@ void kn_reducer_close(kn_reducer *reducer)
     kn_net_release(&reducer->net, &reducer->allocator);
     kn_trends_close(&reducer->trends, &reducer->allocator);
     kn_release(&reducer->allocator, reducer->planes);
-    kn_queue_close(&reducer->queue, &reducer->allocator);
+    kn_buffer_release(&reducer->queue.heap.memory, &reducer->allocator);
 }

@@ -122,6 +122,14 @@ bool kn_move_is_safe(kn_reducer *reducer, const kn_move *move);
 /* Whether an edge that is no crease can be flipped, and the surface moves no more than so far. */
 bool kn_flip_is_safe(const kn_reducer *reducer, uint32_t edge, double distance);
 
+/* Asks for each cache line of a node's planes. */
+static inline void kn_fetch_planes(const kn_reducer *reducer, uint32_t node)
+{
+    KN_PREFETCH(&reducer->planes[node]);
+    KN_PREFETCH(&reducer->planes[node].quadric.zz);
+    KN_PREFETCH(&reducer->planes[node].area);
+}
+
 /* A faceted mesh may need as many as its corners. */
 static inline uint32_t kn_reducer_vertices(const kn_reducer *reducer)
 {
