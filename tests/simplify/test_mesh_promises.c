@@ -184,6 +184,17 @@ static void test_a_flat_shaded_mesh_gets_the_normals_of_its_new_faces(void **sta
     knoll_mesh_destroy(input);
 }
 
+static void test_rounding_in_a_normal_leaves_a_mesh_flat_shaded(void **state)
+{
+    (void)state;
+    knoll_mesh *input = unweld(ball_create(6, 0.05, 1), true);
+    input->normals[4] += 1e-6F;
+    knoll_mesh *mesh = simplified(input, keeping(0.25), NULL, NULL);
+    assert_int_equal(mesh->index_count, input->index_count / 4);
+    knoll_mesh_destroy(mesh);
+    knoll_mesh_destroy(input);
+}
+
 static void test_weights_keep_detail_where_they_are_high(void **state)
 {
     (void)state;
@@ -240,6 +251,7 @@ int main(void)
         cmocka_unit_test(test_materials_keep_their_boundary),
         cmocka_unit_test(test_unwelded_input_gives_the_same_surface),
         cmocka_unit_test(test_a_flat_shaded_mesh_gets_the_normals_of_its_new_faces),
+        cmocka_unit_test(test_rounding_in_a_normal_leaves_a_mesh_flat_shaded),
         cmocka_unit_test(test_weights_keep_detail_where_they_are_high),
         cmocka_unit_test(test_the_result_does_not_depend_on_where_the_mesh_lies),
     };

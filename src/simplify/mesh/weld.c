@@ -5,6 +5,8 @@
 
 /* A flat-shaded triangle's normal is within 8 degrees of its plane's. */
 #define FACET_COSINE 0.99
+/* Its corners' normals differ by rounding at most. */
+#define FACET_ROUNDING 1e-5
 
 /* The arrays that two vertices must agree in. */
 typedef struct likeness {
@@ -78,14 +80,19 @@ static uint32_t number_vertices(const knoll_mesh_view *view, const likeness *rul
     return count;
 }
 
+static bool are_near(const float *one, const float *other)
+{
+    return kn_length(kn_subtract(kn_vector_of(one), kn_vector_of(other))) <= FACET_ROUNDING;
+}
+
 static bool is_flat_shaded(const knoll_mesh_view *view, const uint32_t corners[3])
 {
     const float *normal = kn_view_normal(view, corners[0]);
     const kn_vector area = kn_area_vector(kn_vector_of(kn_view_position(view, corners[0])),
                                           kn_vector_of(kn_view_position(view, corners[1])),
                                           kn_vector_of(kn_view_position(view, corners[2])));
-    return are_same(normal, kn_view_normal(view, corners[1]), 3) &&
-           are_same(normal, kn_view_normal(view, corners[2]), 3) &&
+    return are_near(normal, kn_view_normal(view, corners[1])) &&
+           are_near(normal, kn_view_normal(view, corners[2])) &&
            fabs(kn_dot(area, kn_vector_of(normal))) >= FACET_COSINE * kn_length(area);
 }
 
