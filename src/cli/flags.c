@@ -66,7 +66,7 @@ static knoll_status read_numbers(const flag_spec *flag, const char *text, knoll_
 
     const bool whole = flag->kind == FLAG_COUNT;
     if (!end || *end || (whole && numbers[0] != floor(numbers[0])))
-        return BAD_USAGE(error, "%s is '%.100s', but must be a %snumber from %g to %g%s",
+        return BAD_USAGE(error, "%s is '%.100s', but must be a %snumber from %.10g to %.10g%s",
                          flag->name, text, whole ? "whole " : "", flag->min, flag->max,
                          flag->kind == FLAG_PAIR ? ", or two with a comma between them" : "");
     if (whole)

@@ -48,6 +48,7 @@ static void test_bad_usage_exits_with_2_and_names_the_cure(void **state)
         {BAKE_HILLS "--keep 50", "--keep is '50', but must be a number above 0"},
         {BAKE_HILLS "--chunk 0", "--chunk is '0'"},
         {BAKE_HILLS "--chunk 2.5", "whole number"},
+        {"simplify a.obj -o b.obj --triangles 0", "from 1 to 4294967295"},
         {BAKE_HILLS "--cell-size 0", "--cell-size is '0'"},
         {BAKE_HILLS "--cell-size 1,-1", "--cell-size is '1,-1'"},
         {BAKE_HILLS "--cell-size 1,2,3", "--cell-size is '1,2,3'"},
