@@ -185,9 +185,11 @@ static void try_merge(const collapser *work, uint32_t edge)
 static void try_collapse(const collapser *work, uint32_t edge)
 {
     const uint32_t twin = work->tin->edges[edge].twin;
-    if (is_pinned(work, work->tin->edges[edge].origin))
+    if (is_pinned(work, work->tin->edges[edge].origin)) {
         try_onto_target(work, twin);
-    else if (is_pinned(work, work->tin->edges[twin].origin))
+        return;
+    }
+    if (is_pinned(work, work->tin->edges[twin].origin))
         try_onto_target(work, edge);
     else if (kn_band_has_room(&work->simplifier->band))
         try_merge(work, edge);
