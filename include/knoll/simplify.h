@@ -48,7 +48,8 @@ typedef struct knoll_simplify_options {
     bool pin_borders;
     /**
      * Vertices that keep their position and attributes bit for bit, as do all others at the same
-     * position. An edge between two of them on a border stays. Default none.
+     * position; only a flat-shaded mesh's normals follow its faces. An edge between two of them on
+     * a border stays. Default none.
      */
     const uint32_t *pins;
     size_t pin_count;
