@@ -166,7 +166,7 @@ static void test_a_flip_joins_the_far_corners_and_keeps_the_tiling(void **state)
                                area_to(tin, kn_previous_edge(edge), tin->points[far]) > 0;
         if (!is_convex)
             continue;
-        kn_flip_edge(tin.edges, edge);
+        kn_flip_edge(tin->edges, edge);
         flips++;
         assert_int_equal(tin->edges[kn_previous_edge(edge)].origin, near);
         assert_int_equal(kn_tin_target(tin, kn_previous_edge(edge)), far);
