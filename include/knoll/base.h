@@ -187,11 +187,27 @@ KNOLL_API knoll_status knoll_convert_point(double point[3], knoll_convention fro
 
 /* ---- Meshes ---------------------------------------------------------------------------------- */
 
+/** The materials that the library gives. Number your own from KNOLL_MATERIAL_OWN, or reuse these.
+ */
+typedef enum knoll_material {
+    /** The sides of a sweep, and the ground. */
+    KNOLL_MATERIAL_SIDE = 0,
+    KNOLL_MATERIAL_CAP_START = 1,
+    KNOLL_MATERIAL_CAP_END = 2,
+    KNOLL_MATERIAL_KERB = 3,
+    /** What is meant to reach into the ground. */
+    KNOLL_MATERIAL_FOOTING = 4,
+    /** These two close the gaps between levels of terrain. */
+    KNOLL_MATERIAL_STITCH = 5,
+    KNOLL_MATERIAL_SKIRT = 6,
+    KNOLL_MATERIAL_OWN = 16
+} knoll_material;
+
 /** A run of triangles with one material. This struct never grows. */
 typedef struct knoll_submesh {
     uint32_t first_index;
     uint32_t index_count;
-    /** A number of the maker's choosing. Terrain uses 0. */
+    /** A number of the maker's choosing; the library's are knoll_material. */
     uint32_t material;
 } knoll_submesh;
 

@@ -48,7 +48,7 @@ typedef struct knoll_simplify_options {
     bool pin_borders;
     /**
      * Vertices that keep their position and attributes bit for bit, as do all others at the same
-     * position; only a flat-shaded mesh's normals follow its faces. An edge between two of them on
+     * position. An edge between two of them on
      * a border stays. Default none.
      */
     const uint32_t *pins;

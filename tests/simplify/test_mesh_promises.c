@@ -3,6 +3,7 @@
 #include "support/random.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     SEEDS = 36,
@@ -184,6 +185,32 @@ static void test_a_flat_shaded_mesh_gets_the_normals_of_its_new_faces(void **sta
     knoll_mesh_destroy(input);
 }
 
+static void test_pins_of_a_flat_shaded_mesh_keep_their_normals(void **state)
+{
+    (void)state;
+    knoll_mesh *input = unweld(ball_create(6, 0.05, 1), true);
+    const uint32_t pins[] = {0, 100, 200};
+    knoll_simplify_options options = KNOLL_SIMPLIFY_OPTIONS_INIT;
+    options.pins = pins;
+    options.pin_count = 3;
+    knoll_mesh *mesh = simplified(input, keeping(0.25), &options, NULL);
+    int at_pins = 0;
+    for (size_t i = 0; i < (size_t)3 * mesh->vertex_count; i++) {
+        const float *pin = position_of(input, pins[i % 3]);
+        if (memcmp(position_of(mesh, i / 3), pin, sizeof(float[3])) != 0)
+            continue;
+        bool had_it = false;
+        for (size_t k = 0; k < input->vertex_count; k++)
+            had_it |= memcmp(position_of(input, k), pin, sizeof(float[3])) == 0 &&
+                      memcmp(input->normals + 3 * k, mesh->normals + i / 3 * 3, 12) == 0;
+        assert_true(had_it);
+        at_pins++;
+    }
+    assert_true(at_pins >= 3);
+    knoll_mesh_destroy(mesh);
+    knoll_mesh_destroy(input);
+}
+
 static void test_rounding_in_a_normal_leaves_a_mesh_flat_shaded(void **state)
 {
     (void)state;
@@ -251,6 +278,7 @@ int main(void)
         cmocka_unit_test(test_materials_keep_their_boundary),
         cmocka_unit_test(test_unwelded_input_gives_the_same_surface),
         cmocka_unit_test(test_a_flat_shaded_mesh_gets_the_normals_of_its_new_faces),
+        cmocka_unit_test(test_pins_of_a_flat_shaded_mesh_keep_their_normals),
         cmocka_unit_test(test_rounding_in_a_normal_leaves_a_mesh_flat_shaded),
         cmocka_unit_test(test_weights_keep_detail_where_they_are_high),
         cmocka_unit_test(test_the_result_does_not_depend_on_where_the_mesh_lies),

@@ -15,13 +15,24 @@ typedef struct emitter {
     uint32_t vertex_count;
 } emitter;
 
-static void facet_normal(const kn_net *net, uint32_t triangle, float normal[3])
+/* At a pin it is one that the pin had: this triangle's, if it was there from the start. */
+static void facet_normal(const kn_net *net, uint32_t edge, float normal[3])
 {
     const knoll_mesh_view *view = &net->view;
+    const uint32_t triangle = kn_triangle_of(edge);
+    uint32_t at_pin = net->sources[net->wedges[edge]];
     kn_vector corners[3];
-    for (size_t i = 0; i < 3; i++)
-        corners[i] =
-            kn_vector_of(kn_view_position(view, kn_view_index(view, 3 * (size_t)triangle + i)));
+    for (size_t i = 0; i < 3; i++) {
+        const uint32_t vertex = kn_view_index(view, 3 * (size_t)triangle + i);
+        corners[i] = kn_vector_of(kn_view_position(view, vertex));
+        if (kn_length(kn_subtract(corners[i], kn_net_corner(net, edge))) == 0.0)
+            at_pin = vertex;
+    }
+    if (kn_net_origin(net, edge)->is_pinned) {
+        memcpy(normal, kn_view_normal(view, at_pin), sizeof(float[3]));
+        return;
+    }
+
     const kn_vector given =
         kn_vector_of(kn_view_normal(view, kn_view_index(view, 3 * (size_t)triangle)));
     const kn_vector before = kn_unit_or(kn_area_vector(corners[0], corners[1], corners[2]), given);
@@ -36,8 +47,8 @@ static bool are_same_facet_corner(const void *user, uint32_t one, uint32_t other
 {
     const kn_net *net = user;
     float normals[2][3];
-    facet_normal(net, kn_triangle_of(one), normals[0]);
-    facet_normal(net, kn_triangle_of(other), normals[1]);
+    facet_normal(net, one, normals[0]);
+    facet_normal(net, other, normals[1]);
     return net->wedges[one] == net->wedges[other] && normals[0][0] == normals[1][0] &&
            normals[0][1] == normals[1][1] && normals[0][2] == normals[1][2];
 }
@@ -48,7 +59,7 @@ static uint32_t identify(const kn_net *net, uint32_t edge, kn_table *facet_corne
     if (!net->is_faceted)
         return net->wedges[edge];
     float normal[3];
-    facet_normal(net, kn_triangle_of(edge), normal);
+    facet_normal(net, edge, normal);
     uint64_t hash = kn_hash(0, net->wedges[edge]);
     for (int axis = 0; axis < 3; axis++)
         hash = kn_hash(hash, (uint32_t)(int32_t)(normal[axis] * 0x1p20F));
@@ -124,7 +135,7 @@ static void emit_vertex(const emitter *work, knoll_mesh *mesh, size_t vertex)
     const uint32_t edge = work->edges[vertex];
     copy_source(&net->view, net->sources[net->wedges[edge]], mesh, vertex);
     if (net->is_faceted)
-        facet_normal(net, kn_triangle_of(edge), mesh->normals + 3 * vertex);
+        facet_normal(net, edge, mesh->normals + 3 * vertex);
     if (!kn_net_origin(net, edge)->is_moved)
         return;
 
