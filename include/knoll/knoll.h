@@ -9,6 +9,7 @@
 #include <knoll/core.h>
 #include <knoll/seam.h>
 #include <knoll/simplify.h>
+#include <knoll/sweep.h>
 #include <knoll/terrain.h>
 
 #endif

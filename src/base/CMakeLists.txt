@@ -1,2 +1,2 @@
 target_sources(knoll_objects PRIVATE convention.c convert.c error.c interleave.c memory.c mesh.c
-  pool.c sized.c tangents.c tasks.c threads_posix.c threads_win32.c version.c view.c)
+  pool.c sized.c sort.c tangents.c tasks.c threads_posix.c threads_win32.c version.c view.c)

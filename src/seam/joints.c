@@ -3,8 +3,8 @@
  * so the joints do not depend on which pair is looked at first.
  */
 #include "base/error.h"
+#include "base/sort.h"
 #include "seam/seams.h"
-#include "seam/sort.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Finding the border vertices that a neighbour ought to have, and does not. */
+#include "base/sort.h"
 #include "seam/seams.h"
-#include "seam/sort.h"
 
 static bool edge_precedes(const void *first, const void *second)
 {

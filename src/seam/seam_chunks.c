@@ -1,9 +1,9 @@
 /* Which chunks a call is about, and which are neighbours. */
 #include "base/error.h"
 #include "base/sized.h"
+#include "base/sort.h"
 #include "base/view.h"
 #include "seam/seams.h"
-#include "seam/sort.h"
 
 #include <stdio.h>
 #include <string.h>

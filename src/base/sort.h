@@ -1,6 +1,6 @@
 /* A sort that needs no memory. qsort may call malloc, behind the back of the caller's allocator. */
-#ifndef KNOLL_SRC_SEAM_SORT_H
-#define KNOLL_SRC_SEAM_SORT_H
+#ifndef KNOLL_SRC_BASE_SORT_H
+#define KNOLL_SRC_BASE_SORT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "seam/sort.h"
+#include "base/sort.h"
 
 static void swap_bytes(unsigned char *a, unsigned char *b, size_t size)
 {
