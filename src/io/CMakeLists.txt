@@ -15,7 +15,8 @@ function(knoll_configure_io_target target)
 endfunction()
 
 add_library(knoll_io
-  accessor.c arguments.c bytes.c canvas.c decimal.c failure.c heightmap.c input.c measure.c model.c
+  accessor.c arguments.c bytes.c
+  camera.c canvas.c decimal.c failure.c heightmap.c input.c measure.c model.c
   output.c palette.c path.c png_session.c polygon.c preview.c read_glb.c read_obj.c read_pins.c
   read_png.c read_raw.c scene.c soup.c text.c write_glb.c write_gltf.c write_obj.c write_png.c)
 add_library(knoll::io ALIAS knoll_io)

@@ -1,10 +1,12 @@
 #include "canvas.h"
 
+#include "direction.h"
+
 #include <math.h>
 #include <stddef.h>
 
-/* From the north-west, 45 degrees up, as on printed maps. */
-static const double TO_SUN[3] = {-0.5, 0.70710678, -0.5};
+/* At a solid's silhouette the back is as near as the front, and must lose. */
+static const double BACK_NEARNESS = 1.0 - 1e-5;
 
 /* Neighbours' shared vertices differ by rounding, which must not leave a pixel to neither. */
 static const double OVERLAP_PIXELS = 1.0 / 256.0;
@@ -28,6 +30,14 @@ typedef struct edge_line {
     /* Turns that distance into the weight of the opposite corner. */
     double to_weight;
 } edge_line;
+
+typedef struct facet {
+    const kn_corner *corners;
+    edge_line lines[3];
+    kn_surface surface;
+    unsigned edges;
+    double ink;
+} facet;
 
 /* Unlike fmin and fmax, these two compile to one instruction. */
 static double lesser(double a, double b)
@@ -63,31 +73,48 @@ static span pixels_between(double low, double high, uint32_t size)
                   (uint32_t)lesser(greater(high + 0.5, 0.0), size)};
 }
 
-static void shade(kn_pixel *pixel, const kn_corner corners[3], const edge_line lines[3],
-                  const double distances[3], double ink)
+static double edge_cover(const facet *face, const double distances[3])
 {
+    double nearest = EDGE_REACH;
+    for (unsigned i = 0; i < 3; i++)
+        if (face->edges >> i & 1U)
+            nearest = lesser(nearest, distances[i]);
+    return face->ink * saturate(1.0 - nearest / EDGE_REACH);
+}
+
+static void shade(kn_canvas *canvas, size_t at, const facet *face, const double distances[3])
+{
+    double flat_total = 0.0;
     double total = 0.0;
     double height = 0.0;
     double normal[3] = {0.0, 0.0, 0.0};
     for (int i = 0; i < 3; i++) {
-        const double weight = greater(distances[i], 0.0) * lines[i].to_weight;
+        const double flat_weight = greater(distances[i], 0.0) * face->lines[i].to_weight;
+        const double weight = flat_weight * face->corners[i].nearness;
+        flat_total += flat_weight;
         total += weight;
-        height += weight * corners[i].height;
+        height += weight * face->corners[i].height;
         for (int axis = 0; axis < 3; axis++)
-            normal[axis] += weight * corners[i].normal[axis];
+            normal[axis] += weight * face->corners[i].normal[axis];
     }
     height /= total;
-    if (pixel->covered && height < pixel->height)
+    const bool back = face->surface == KN_SURFACE_BACK;
+    kn_pixel *pixel = &canvas->pixels[at];
+    if (canvas->nearness) {
+        const float nearness = (float)(total / flat_total * (back ? BACK_NEARNESS : 1.0));
+        if (nearness < canvas->nearness[at])
+            return;
+        canvas->nearness[at] = nearness;
+    } else if (pixel->surface != KN_SURFACE_NONE && height < pixel->height) {
         return;
+    }
 
-    const double length =
-        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    const double sun = normal[0] * TO_SUN[0] + normal[1] * TO_SUN[1] + normal[2] * TO_SUN[2];
-    const double nearest = lesser(distances[0], lesser(distances[1], distances[2]));
-    pixel->covered = true;
+    const double sun = kn_dot(normal, canvas->to_sun) / sqrt(kn_dot(normal, normal));
+    const double grazing = canvas->grazing_light;
+    pixel->surface = (uint8_t)face->surface;
     pixel->height = (float)height;
-    pixel->light = to_byte(sun / length);
-    pixel->edge = to_byte(ink * saturate(1.0 - nearest / EDGE_REACH));
+    pixel->light = to_byte(grazing + (1.0 - grazing) * (back ? -sun : sun));
+    pixel->edge = to_byte(edge_cover(face, distances));
 }
 
 /* Fills in the edge opposite each corner, and returns the width of the inscribed circle. */
@@ -114,7 +141,21 @@ static span pixels_around(double a, double b, double c, double margin, uint32_t 
                           size);
 }
 
-void kn_canvas_triangle(kn_canvas *canvas, const kn_corner corners[3], bool edges)
+static void fill_row(kn_canvas *canvas, const facet *face, span columns, uint32_t y)
+{
+    const edge_line *lines = face->lines;
+    const double overlap = face->surface == KN_SURFACE_BACK ? 0.0 : OVERLAP_PIXELS;
+    for (uint32_t x = columns.first; x < columns.end; x++) {
+        double distances[3];
+        for (int i = 0; i < 3; i++)
+            distances[i] = lines[i].a * (x + 0.5) + lines[i].b * (y + 0.5) + lines[i].c;
+        if (lesser(distances[0], lesser(distances[1], distances[2])) >= -overlap)
+            shade(canvas, (size_t)y * canvas->width + x, face, distances);
+    }
+}
+
+void kn_canvas_triangle(kn_canvas *canvas, const kn_corner corners[3], kn_surface surface,
+                        unsigned edges)
 {
     const kn_corner *a = &corners[0];
     const kn_corner *b = &corners[1];
@@ -125,18 +166,10 @@ void kn_canvas_triangle(kn_canvas *canvas, const kn_corner corners[3], bool edge
     if (columns.first == columns.end || rows.first == rows.end || !isnormal(doubled_area))
         return;
 
-    edge_line lines[3];
-    const double width = find_edges(corners, doubled_area, lines);
-    const double ink = edges ? fade(width, NO_EDGE_WIDTH, FULL_EDGE_WIDTH) : 0.0;
+    facet face = {.corners = corners, .surface = surface, .edges = edges};
+    face.ink = fade(find_edges(corners, doubled_area, face.lines), NO_EDGE_WIDTH, FULL_EDGE_WIDTH);
     for (uint32_t y = rows.first; y < rows.end; y++)
-        for (uint32_t x = columns.first; x < columns.end; x++) {
-            double distances[3];
-            for (int i = 0; i < 3; i++)
-                distances[i] = lines[i].a * (x + 0.5) + lines[i].b * (y + 0.5) + lines[i].c;
-            if (lesser(distances[0], lesser(distances[1], distances[2])) >= -OVERLAP_PIXELS)
-                shade(&canvas->pixels[(size_t)y * canvas->width + x], corners, lines, distances,
-                      ink);
-        }
+        fill_row(canvas, &face, columns, y);
 }
 
 static double distance_to_segment(double x, double y, const kn_corner *from, const kn_corner *to)

@@ -4,6 +4,8 @@
 
 #include "canvas.h"
 
+#include <knoll/io.h>
+
 enum {
     KN_TINT_STEPS = 1024
 };
@@ -15,6 +17,8 @@ typedef struct kn_palette {
     /* What a tint is multiplied by, for each value of a pixel's light. */
     float lights[UINT8_MAX + 1][3];
 } kn_palette;
+
+kn_surface kn_palette_surface(knoll_look look, uint32_t material);
 
 /* Spreads the tints over the heights that the canvas shows. */
 void kn_palette_fit(kn_palette *palette, const kn_canvas *canvas);

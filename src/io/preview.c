@@ -1,6 +1,7 @@
 /* Takes meshes from the world onto a canvas. */
 #include "arguments.h"
 #include "bytes.h"
+#include "camera.h"
 #include "canvas.h"
 #include "failure.h"
 #include "palette.h"
@@ -11,11 +12,16 @@
 
 static const uint32_t NO_EDGE = UINT32_MAX;
 
+/* From the north-west, 45 degrees up, as on printed maps. */
+static const kn_canvas MAP_CANVAS = {.to_sun = {-0.5, 0.70710678, -0.5}};
+
 struct knoll_preview {
     knoll_allocator allocator;
     bool triangles, borders;
-    /* For x, then z. */
+    /* From above: for x, then z. */
     double min[2], pixels_per_metre[2];
+    bool perspective;
+    kn_lens lens;
     kn_canvas canvas;
     kn_bytes scratch;
 };
@@ -47,7 +53,25 @@ static knoll_status frame(knoll_preview *preview, const double min[2], const dou
         preview->min[axis] = min[axis];
         preview->pixels_per_metre[axis] = pixels[axis] / sides[axis];
     }
-    preview->canvas = (kn_canvas){pixels[0], pixels[1], NULL};
+    preview->canvas = MAP_CANVAS;
+    preview->canvas.width = pixels[0];
+    preview->canvas.height = pixels[1];
+    return KNOLL_OK;
+}
+
+static knoll_status allocate(const knoll_preview *fresh, knoll_preview **preview,
+                             knoll_error *error)
+{
+    const uint64_t pixels = (uint64_t)fresh->canvas.width * fresh->canvas.height;
+    const uint64_t bytes = pixels * (sizeof(kn_pixel) + (fresh->perspective ? sizeof(float) : 0));
+    knoll_preview *made = kn_io_allocate(&fresh->allocator, sizeof *made + bytes);
+    if (!made)
+        return KN_NO_MEMORY(error, "a preview");
+    *made = *fresh;
+    made->canvas.pixels = memset(made + 1, 0, (size_t)bytes);
+    if (fresh->perspective)
+        made->canvas.nearness = (float *)(made->canvas.pixels + pixels);
+    *preview = made;
     return KNOLL_OK;
 }
 
@@ -65,15 +89,22 @@ knoll_status knoll_preview_create(const double min[2], const double max[2],
     knoll_preview fresh = {.triangles = own.triangles, .borders = own.borders};
     KN_TRY(kn_io_read_allocator(&fresh.allocator, own.allocator, error));
     KN_TRY(frame(&fresh, min, max, own.size, error));
+    return allocate(&fresh, preview, error);
+}
 
-    const uint64_t bytes = (uint64_t)fresh.canvas.width * fresh.canvas.height * sizeof(kn_pixel);
-    knoll_preview *made = kn_io_allocate(&fresh.allocator, sizeof fresh + bytes);
-    if (!made)
-        return KN_NO_MEMORY(error, "a preview");
-    fresh.canvas.pixels = memset(made + 1, 0, (size_t)bytes);
-    *made = fresh;
-    *preview = made;
-    return KNOLL_OK;
+knoll_status knoll_preview_create_perspective(const knoll_camera *camera,
+                                              const knoll_preview_options *options,
+                                              knoll_preview **preview, knoll_error *error)
+{
+    if (!preview)
+        return KN_FAIL_NULL(error, "preview");
+    *preview = NULL;
+    knoll_preview_options own = KNOLL_PREVIEW_OPTIONS_INIT;
+    KN_TRY(kn_io_read_sized(&own, options, "options", error));
+    knoll_preview fresh = {.triangles = own.triangles, .perspective = true};
+    KN_TRY(kn_io_read_allocator(&fresh.allocator, own.allocator, error));
+    KN_TRY(kn_lens_set_up(camera, &fresh.lens, &fresh.canvas, error));
+    return allocate(&fresh, preview, error);
 }
 
 static kn_corner corner_of(const knoll_preview *preview, const knoll_mesh *mesh, size_t vertex)
@@ -82,7 +113,10 @@ static kn_corner corner_of(const knoll_preview *preview, const knoll_mesh *mesh,
     kn_corner corner = {
         .x = (mesh->origin[0] - preview->min[0] + position[0]) * preview->pixels_per_metre[0],
         .y = (mesh->origin[2] - preview->min[1] + position[2]) * preview->pixels_per_metre[1],
-        .height = mesh->origin[1] + position[1]};
+        .height = mesh->origin[1] + position[1],
+        .nearness = 1.0};
+    if (preview->perspective)
+        kn_lens_place(&preview->lens, mesh->origin, position, &corner);
     for (size_t axis = 0; mesh->normals && axis < 3; axis++)
         corner.normal[axis] = mesh->normals[3 * vertex + axis];
     return corner;
@@ -101,15 +135,22 @@ static void use_face_normal(const float *positions, const uint32_t indices[3], k
     }
 }
 
-static void draw_triangles(knoll_preview *preview, const knoll_mesh *mesh)
+static void draw_submesh(knoll_preview *preview, const knoll_mesh *mesh, const knoll_submesh *part,
+                         knoll_look look)
 {
-    for (size_t i = 0; i < mesh->index_count; i += 3) {
+    const kn_surface surface = kn_palette_surface(look, part->material);
+    const unsigned edges = preview->triangles ? KN_ALL_EDGES : 0;
+    for (size_t i = 0; i < part->index_count; i += 3) {
+        const uint32_t *indices = mesh->indices + part->first_index + i;
         kn_corner corners[3];
         for (size_t corner = 0; corner < 3; corner++)
-            corners[corner] = corner_of(preview, mesh, mesh->indices[i + corner]);
+            corners[corner] = corner_of(preview, mesh, indices[corner]);
         if (!mesh->normals)
-            use_face_normal(mesh->positions, mesh->indices + i, corners);
-        kn_canvas_triangle(&preview->canvas, corners, preview->triangles);
+            use_face_normal(mesh->positions, indices, corners);
+        if (preview->perspective)
+            kn_lens_triangle(&preview->lens, &preview->canvas, corners, surface, edges);
+        else
+            kn_canvas_triangle(&preview->canvas, corners, surface, edges);
     }
 }
 
@@ -156,12 +197,22 @@ static knoll_status draw_border(knoll_preview *preview, const knoll_mesh *mesh, 
 
 knoll_status knoll_preview_add(knoll_preview *preview, const knoll_mesh *mesh, knoll_error *error)
 {
+    return knoll_preview_add_as(preview, mesh, KNOLL_LOOK_GROUND, error);
+}
+
+knoll_status knoll_preview_add_as(knoll_preview *preview, const knoll_mesh *mesh, knoll_look look,
+                                  knoll_error *error)
+{
     if (!preview)
         return KN_FAIL_NULL(error, "preview");
+    if ((unsigned)look > KNOLL_LOOK_CONCRETE)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "look is %d, which is no knoll_look",
+                       (int)look);
     KN_TRY(kn_io_check_mesh(mesh, error));
     if (preview->borders)
         KN_TRY(draw_border(preview, mesh, error));
-    draw_triangles(preview, mesh);
+    for (uint32_t i = 0; i < mesh->submesh_count; i++)
+        draw_submesh(preview, mesh, &mesh->submeshes[i], look);
     return KNOLL_OK;
 }
 
@@ -172,8 +223,9 @@ knoll_status knoll_preview_write(const knoll_preview *preview, knoll_output *out
         return KN_FAIL_NULL(error, preview ? "output" : "preview");
     kn_palette palette;
     kn_palette_fit(&palette, &preview->canvas);
-    const kn_picture picture = {preview->canvas.width, preview->canvas.height, kn_palette_paint_row,
-                                &palette};
+    const uint32_t samples = kn_canvas_samples(&preview->canvas);
+    const kn_picture picture = {preview->canvas.width / samples, preview->canvas.height / samples,
+                                kn_palette_paint_row, &palette};
     return kn_write_png(&picture, &preview->allocator, output, error);
 }
 
