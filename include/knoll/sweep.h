@@ -187,7 +187,8 @@ typedef struct knoll_profile knoll_profile;
 
 /**
  * From `count` outlines with one `struct_size`, which may not cross or touch. A closed outline
- * inside another is a hole in it. Open outlines have no caps.
+ * inside another is a hole in it, and one inside a hole is solid again. Points are rounded to
+ * floats before they are judged. Open outlines have no caps.
  */
 KNOLL_API knoll_status knoll_profile_create(const knoll_outline *outlines, size_t count,
                                             const knoll_profile_options *options,
@@ -198,6 +199,8 @@ KNOLL_API knoll_status knoll_profile_create(const knoll_outline *outlines, size_
  * become the caps. Its vertices may be in any order. The path passes through the point of its plane
  * that is nearest to (0, 0, 0). Up is y, and x runs along +X, or along +Z (glTF's) if the plane
  * faces along X; in a level plane, north is y. Each segment takes the material of its triangle.
+ * Vertices in one place are welded, and triangles without area are dropped. It may not overlap or
+ * touch itself, nor leave its plane by more than a ten-thousandth of its size.
  */
 KNOLL_API knoll_status knoll_profile_create_from_mesh(const knoll_mesh_view *view,
                                                       const knoll_profile_options *options,

@@ -1,4 +1,4 @@
-foreach(name convert defaults errors interleave memory mesh tangents)
+foreach(name angle convert defaults errors interleave memory mesh tangents)
   knoll_add_test(${name})
 endforeach()
 knoll_add_test(tasks LABELS threads)
