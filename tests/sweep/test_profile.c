@@ -108,7 +108,7 @@ static void test_outlines_on_a_grid_are_accepted_only_if_simple(void **state)
     uint64_t seed = 5;
     int accepted = 0;
     for (int run = 0; run < 100000; run++) {
-        double points[18];
+        double points[18] = {0};
         const size_t count = (size_t)random_int(&seed, 3, 9);
         bool repeats = false;
         for (size_t i = 0; i < 2 * count; i++)

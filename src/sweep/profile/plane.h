@@ -2,11 +2,12 @@
 #ifndef KNOLL_SRC_SWEEP_PROFILE_PLANE_H
 #define KNOLL_SRC_SWEEP_PROFILE_PLANE_H
 
+#include "base/vector.h"
 #include "sweep/profile.h"
 
 typedef struct kn_template_plane {
     /* Of unit length, in the template's own axes. */
-    double x[3], y[3], normal[3];
+    kn_vector x, y, normal;
     bool v_runs_up;
 } kn_template_plane;
 
