@@ -1,9 +1,10 @@
 find_package(PNG 1.6)
+find_package(EXPAT)
 find_path(KNOLL_JANSSON_INCLUDE_DIR jansson.h)
 find_library(KNOLL_JANSSON_LIBRARY jansson)
-if(NOT PNG_FOUND OR NOT KNOLL_JANSSON_INCLUDE_DIR OR NOT KNOLL_JANSSON_LIBRARY)
-  message(FATAL_ERROR "knoll::io needs libpng and Jansson (Debian and Ubuntu: libpng-dev and "
-    "libjansson-dev); or set -DKNOLL_IO=OFF")
+if(NOT PNG_FOUND OR NOT EXPAT_FOUND OR NOT KNOLL_JANSSON_INCLUDE_DIR OR NOT KNOLL_JANSSON_LIBRARY)
+  message(FATAL_ERROR "knoll::io needs libpng, Expat and Jansson (Debian and Ubuntu: libpng-dev, "
+    "libexpat1-dev and libjansson-dev); or set -DKNOLL_IO=OFF")
 endif()
 
 # Gives a target POSIX with large files, Jansson and libm.
@@ -15,15 +16,16 @@ function(knoll_configure_io_target target)
 endfunction()
 
 add_library(knoll_io
-  accessor.c arguments.c bytes.c
-  camera.c canvas.c decimal.c failure.c heightmap.c input.c measure.c model.c
-  output.c palette.c path.c png_session.c polygon.c preview.c read_glb.c read_obj.c read_pins.c
-  read_png.c read_raw.c scene.c soup.c text.c write_glb.c write_gltf.c write_obj.c write_png.c)
+  accessor.c arguments.c bytes.c camera.c canvas.c decimal.c failure.c heightmap.c input.c
+  local_metres.c measure.c model.c output.c palette.c path.c path_file.c png_session.c polygon.c
+  preview.c read_geojson.c read_glb.c read_gpx.c read_obj.c read_path_csv.c read_pins.c read_png.c
+  read_polylines.c read_profile.c read_raw.c scene.c soup.c table.c text.c write_glb.c write_gltf.c
+  write_obj.c write_png.c)
 add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)
 knoll_configure_io_target(knoll_io)
 set_target_properties(knoll_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG)
+target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG EXPAT::EXPAT)
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(knoll_io PUBLIC KNOLL_IO_SHARED)
 endif()

@@ -11,9 +11,9 @@ target_compile_definitions(test_base_errors PRIVATE PROJECT_VERSION="${PROJECT_V
 function(knoll_compile_headers language standard suffix)
   set(target test_base_headers_${suffix})
   add_library(${target} OBJECT)
-  file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/knoll/*.h")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/knoll/*.h")
   foreach(path ${headers})
-    get_filename_component(header "${path}" NAME_WE)
+    string(REGEX REPLACE "^.*/include/knoll/(.*)\\.h$" "\\1" header "${path}")
     # An _INIT value is only compiled where it is used.
     file(STRINGS "${path}" values REGEX "^#define KNOLL_[A-Z0-9_]+_INIT ")
     set(uses "")

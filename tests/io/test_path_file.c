@@ -1,0 +1,182 @@
+#include "files.h"
+#include "support/ledger.h"
+
+#include <knoll/io.h>
+
+#include <math.h>
+
+static const char TRACKS[] =
+    "<gpx><wpt lat='5' lon='5'/><trk><trkseg><trkpt lat='1' lon='1'/><trkpt lat='1' lon='1.0001'/>"
+    "</trkseg></trk><trk><trkseg><trkpt lon='0' lat='0'><ele> 10 </ele></trkpt>"
+    "<trkpt lat='0' lon='0.01'/></trkseg><trkseg><trkpt lat='0.01' lon='0'><ele>20</ele></trkpt>"
+    "</trkseg></trk></gpx>";
+static const char RING[] = "{\"type\":\"Polygon\",\"coordinates\":[[[7,43],[8,43],[8,44],[7,43]]]}";
+
+static knoll_path_file *open_text(const char *name, const char *text)
+{
+    knoll_path_file *file;
+    knoll_error error;
+    write_text(name, text);
+    if (knoll_path_file_open(name, NULL, &file, &error) != KNOLL_OK)
+        fail_msg("%s\n%s", error.message, text);
+    return file;
+}
+
+/* Also destroys the file. */
+static void assert_lies_at(knoll_path_file *file, const double *expected, size_t count,
+                           double tolerance)
+{
+    double positions[12];
+    assert_int_equal(knoll_path_file_get_info(file)->count, count);
+    assert_ok(knoll_path_file_to_local(file, NULL, positions, NULL));
+    for (size_t i = 0; i < 3 * count; i++)
+        assert_near(positions[i], expected[i], tolerance);
+    knoll_path_file_destroy(file);
+}
+
+static void test_csv_as_people_save_it_gives_the_same_points(void **state)
+{
+    (void)state;
+    static const char *const TEXTS[] = {
+        "1.5,2,3\n4,5,-6.25",
+        "\xEF\xBB\xBFx;y;z\r\n1,5;2;3\r\n;;\r\n4;5;-6,25\r\n",
+        "My track, 2020\n\n# a comment\nZ\tname\tX (m)\tY\n3\ta b\t1.5\t2\n// "
+        "more\n-6.25\t\t4\t5\n",
+        "\"x\",\"y\",\"z\",note\n\"1,5\",2,3,\"a, b; c\"\n4,5,\"-6,25\",\n",
+        "# z y x\n  3   2  1.5\n-6.25 5 4\n",
+        "2020 season\n1.5, 2, 3,\n4, 5, -6.25,\n",
+        "Northing,Easting,elevation_m\n-3,1.5,2\n6.25,4,5\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
+        assert_lies_at(open_text("a.csv", TEXTS[i]), (double[]){1.5, 2, 3, 4, 5, -6.25}, 2, 0);
+}
+
+static void test_columns_say_what_the_file_has(void **state)
+{
+    (void)state;
+    knoll_path_file *file =
+        open_text("a.csv", "x,z,roll,scale,scale_x,width\n1,2,90,2,3,7\n3,4,0,1,1,8");
+    const knoll_path_file_info *info = knoll_path_file_get_info(file);
+    assert_false(info->has_heights || info->closed);
+    assert_near(info->rolls[0], M_PI / 2, 1e-15);
+    assert_near(info->scales[0], 6, 0);
+    assert_near(info->scales[1], 2, 0);
+    assert_near(info->widths[1], 8, 0);
+    assert_lies_at(file, (double[]){1, 0, 2, 3, 0, 4}, 2, 0);
+    assert_lies_at(open_text("a.csv", "1,2\n3,4"), (double[]){1, 0, 2, 3, 0, 4}, 2, 0);
+}
+
+static void test_the_longest_track_is_read_with_its_segments_joined(void **state)
+{
+    (void)state;
+    knoll_path_file *file = open_text("a.gpx", TRACKS);
+    assert_int_equal(knoll_path_file_get_info(file)->line, 2);
+    assert_int_equal(knoll_path_file_note(file, 0)->kind, KNOLL_NOTE_LINE_CHOSEN);
+    assert_int_equal(knoll_path_file_note(file, 1)->kind, KNOLL_NOTE_FILLED_IN);
+    /* At the equator a degree is 111,319.5 m eastward, and 110,574.3 m northward. */
+    assert_lies_at(file, (double[]){0, 10, 0, 1113.195, 15, 0, 0, 20, -1105.743}, 3, 0.001);
+}
+
+static void test_a_polygon_is_closed_and_keeps_its_degrees(void **state)
+{
+    (void)state;
+    knoll_path_file *file = open_text("a.json", RING);
+    const knoll_path_file_info *info = knoll_path_file_get_info(file);
+    assert_int_equal(info->coordinates, KNOLL_COORDINATES_GEOGRAPHIC);
+    assert_true(info->closed);
+    assert_int_equal(info->count, 3);
+    assert_memory_equal(info->points, ((double[]){7, 43, 0, 8, 43, 0}), 6 * sizeof(double));
+    knoll_path_file_destroy(file);
+}
+
+static void test_segments_are_chained_in_any_order(void **state)
+{
+    (void)state;
+    assert_lies_at(
+        open_text("a.obj", "v 1 0 0\nv 2 0 0\nv 3 0 0\nv 4 0 0\nl 1 2\nl 3 4\nl 1 4\nl 4 3"),
+        (double[]){3, 0, 0, 4, 0, 0, 1, 0, 0, 2, 0, 0}, 4, 0);
+    knoll_path_file *file = open_text("a.obj", "v 1 0 0\nv 2 0 0\nv 3 0 1\nl 2 3\nl 3 1 2");
+    assert_true(knoll_path_file_get_info(file)->closed);
+    assert_lies_at(file, (double[]){1, 0, 0, 2, 0, 0, 3, 0, 1}, 3, 0);
+}
+
+static void test_a_bad_file_is_refused_with_its_cause(void **state)
+{
+    (void)state;
+    static const char *const CASES[][3] = {
+        {"a.csv", "", "empty"},
+        {"a.csv", "x,y,z\n1,2,3", "two points"},
+        {"a.csv", "x,y,z\n1,5,2,5,3,5", "line 2: this has 6 fields"},
+        {"a.csv", "1,5,2,5\n1,5,2,5", "line 1: 4 columns"},
+        {"a.csv", "1;2,5\n1.234;3", "line 2: '1.234' is ambiguous"},
+        {"a.csv", "1,2\n\"1,234\",3", "line 2: a comma may"},
+        {"a.csv", "1,oops,3\n1,2,3\n4,5,6", "line 1: 'oops'"},
+        {"a.csv", "1,2,3\n4,nan,6", "line 2: 'nan'"},
+        {"a.csv", "1,2,3\n4,,6", "line 2: column 2"},
+        {"a.csv", "a,b,c\n1,2,3", "line 1: these names"},
+        {"a.csv", "x (ft),z\n1,2", "metres"},
+        {"a.csv", "x,roll\n1,2", "header needs"},
+        {"a.csv", "lat,lon\n120,2", "line 2: 2, 120 is no longitude"},
+        {"a.gpx", "<gpx><trk>\n<trkpt lat='1'/>", "line 2: this point has no lon"},
+        {"a.gpx", "<gpx><trk>", "damaged"},
+        {"a.gpx", "<kml/>", "not GPX"},
+        {"a.json", "{\"type\":\"Point\",\"coordinates\":[1,2]}", "no LineString"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nl 2 1 3\nl 1 4", "branches at vertex 1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        knoll_path_file *file;
+        knoll_error error;
+        write_text(CASES[i][0], CASES[i][1]);
+        assert_fails(knoll_path_file_open(CASES[i][0], NULL, &file, &error), KNOLL_ERROR_DATA,
+                     &error, CASES[i][2]);
+        assert_null(file);
+    }
+}
+
+static knoll_status read_path(void *name, const knoll_allocator *allocator, knoll_error *error)
+{
+    const knoll_path_file_options options = {sizeof options, allocator, 0, true};
+    knoll_path_file *file;
+    const knoll_status status = knoll_path_file_open(name, &options, &file, error);
+    knoll_path_file_destroy(file);
+    return status;
+}
+
+static knoll_status read_profile(void *name, const knoll_allocator *allocator, knoll_error *error)
+{
+    knoll_profile_options making = KNOLL_PROFILE_OPTIONS_INIT;
+    making.allocator = allocator;
+    const knoll_profile_file_options options = {sizeof options, &making, false};
+    knoll_profile *profile;
+    const knoll_status status = knoll_profile_read(name, &options, &profile, error);
+    knoll_profile_destroy(profile);
+    return status;
+}
+
+static void test_any_allocation_may_fail(void **state)
+{
+    (void)state;
+    char names[][8] = {"a.csv", "a.obj", "a.gpx", "a.json"};
+    const char *const texts[] = {"0,0\n1,0\n0,1", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\nf 1 2 3",
+                                 TRACKS, RING};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        write_text(names[i], texts[i]);
+        assert_survives_each_allocation_failing(read_path, names[i]);
+        if (i < 2)
+            assert_survives_each_allocation_failing(read_profile, names[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_in_folder(test_csv_as_people_save_it_gives_the_same_points),
+        test_in_folder(test_columns_say_what_the_file_has),
+        test_in_folder(test_the_longest_track_is_read_with_its_segments_joined),
+        test_in_folder(test_a_polygon_is_closed_and_keeps_its_degrees),
+        test_in_folder(test_segments_are_chained_in_any_order),
+        test_in_folder(test_a_bad_file_is_refused_with_its_cause),
+        test_in_folder(test_any_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
