@@ -181,6 +181,9 @@ typedef enum knoll_convention {
     KNOLL_CONVENTION_BLENDER = 4
 } knoll_convention;
 
+/** How far from 0 the coordinates of a path, a profile, a camera or a ray may be. */
+#define KNOLL_MAX_DISTANCE 1e12
+
 /** Rewrites a point or a direction in place, so that east, north and up stay what they were. */
 KNOLL_API knoll_status knoll_convert_point(double point[3], knoll_convention from,
                                            knoll_convention to, knoll_error *error);

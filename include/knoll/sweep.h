@@ -16,9 +16,6 @@ extern "C" {
 
 /* ---- Paths ----------------------------------------------------------------------------------- */
 
-/** How far from 0 a path's coordinates, and a profile's, may be. */
-#define KNOLL_MAX_DISTANCE 1e12
-
 typedef enum knoll_curve {
     /** Through the nodes, without loops or cusps between them: centripetal Catmull-Rom. */
     KNOLL_CURVE_SMOOTH = 0,
@@ -243,7 +240,9 @@ KNOLL_API const float *knoll_profile_points(const knoll_profile *profile);
 typedef enum knoll_subdivision {
     /** Only where the path bends, rolls or scales, until the surface is within `tolerance`. */
     KNOLL_SUBDIVISION_TOLERANCE = 0,
-    /** At each node, and `rings_between` more after it. Moving a node then changes no index. */
+    /** At each node, and `rings_between` more after it. Moving a node then changes no index, unless the
+     * path comes to bend or twist by over 100 degrees between two rings: there, more are added.
+     */
     KNOLL_SUBDIVISION_COUNT = 1,
     /** Every `spacing` metres from the start. */
     KNOLL_SUBDIVISION_SPACING = 2

@@ -2,6 +2,8 @@
 #ifndef KNOLL_SRC_BASE_CONVENTION_H
 #define KNOLL_SRC_BASE_CONVENTION_H
 
+#include "base/vector.h"
+
 #include <knoll/base.h>
 
 typedef struct kn_convention {
@@ -19,5 +21,25 @@ knoll_status kn_check_convention(knoll_convention convention, const char *name, 
 
 /* The convention must have been checked. */
 const kn_convention *kn_convention_of(knoll_convention convention);
+
+/* From the engine's axes to glTF's. Subtracting, unlike negating, makes no negative zero. */
+static inline kn_vector kn_from_engine(const kn_convention *axes, const double values[3])
+{
+    const double row = values[axes->row_axis];
+    return (kn_vector){values[0], values[axes->up_axis], axes->rows_run_north ? 0.0 - row : row};
+}
+
+static inline void kn_to_engine(const kn_convention *axes, kn_vector a, double values[3])
+{
+    const double row = axes->rows_run_north ? 0.0 - a.z : a.z;
+    values[0] = a.x;
+    values[1] = axes->up_axis == 1 ? a.y : row;
+    values[2] = axes->up_axis == 1 ? row : a.y;
+}
+
+static inline bool kn_is_left_handed(const kn_convention *axes)
+{
+    return (axes->up_axis == 2) != axes->rows_run_north;
+}
 
 #endif

@@ -66,3 +66,22 @@ knoll_status kn_check_length(double value, const char *name, knoll_error *error)
                        name, value);
     return KNOLL_OK;
 }
+
+knoll_status kn_check_point(const double point[3], const char *name, knoll_error *error)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (!(fabs(point[axis]) <= KNOLL_MAX_DISTANCE))
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                           "%s is (%g, %g, %g), but each must be within %g of 0", name, point[0],
+                           point[1], point[2], KNOLL_MAX_DISTANCE);
+    return KNOLL_OK;
+}
+
+knoll_status kn_check_range(double value, double low, double high, const char *name,
+                            knoll_error *error)
+{
+    if (!(value >= low && value <= high))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name,
+                       value, low, high);
+    return KNOLL_OK;
+}

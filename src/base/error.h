@@ -40,4 +40,10 @@ knoll_status kn_check_enum(int value, int last, const char *name, knoll_error *e
 /* Checks that a length is finite and at least 0. */
 knoll_status kn_check_length(double value, const char *name, knoll_error *error);
 
+knoll_status kn_check_range(double value, double low, double high, const char *name,
+                            knoll_error *error);
+
+/* Checks that each coordinate is within KNOLL_MAX_DISTANCE of 0. */
+knoll_status kn_check_point(const double point[3], const char *name, knoll_error *error);
+
 #endif

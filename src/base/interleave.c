@@ -1,5 +1,6 @@
 /* Copying a mesh into the caller's vertex and index buffers. */
 #include "base/error.h"
+#include "base/mesh.h"
 #include "base/sized.h"
 #include "base/view.h"
 
@@ -92,35 +93,51 @@ static void write_indices(const knoll_mesh *mesh, const knoll_vertex_layout *lay
     }
 }
 
+static void list_attributes(const knoll_mesh *mesh, const knoll_vertex_layout *layout,
+                            attribute *attributes)
+{
+    const int64_t word = sizeof(float);
+    attributes[0] = (attribute){"position", mesh->positions, layout->position_offset, 3 * word};
+    attributes[1] = (attribute){"normal", mesh->normals, layout->normal_offset, 3 * word};
+    attributes[2] = (attribute){"uv", mesh->uvs, layout->uv_offset, 2 * word};
+    attributes[3] = (attribute){"tangent", mesh->tangents, layout->tangent_offset, 4 * word};
+    attributes[4] =
+        (attribute){"channel", mesh->channels, layout->channel_offset, mesh->channel_count * word};
+}
+
+knoll_status kn_vertex_layout_read(knoll_vertex_layout *own, const knoll_vertex_layout *given,
+                                   const knoll_mesh *mesh, const size_t *vertex_bytes,
+                                   const size_t *index_bytes, knoll_error *error)
+{
+    *own = (knoll_vertex_layout)KNOLL_VERTEX_LAYOUT_INIT;
+    KN_TRY(kn_sized_read(own, given, "layout", error));
+    KN_TRY(kn_check_index_size(own->index_size, "layout", error));
+    if (index_bytes) {
+        KN_TRY(check_index_range(mesh, own, error));
+        KN_TRY(check_room(*index_bytes, (uint64_t)mesh->index_count * own->index_size,
+                          "index_bytes", error));
+    }
+    if (!vertex_bytes)
+        return KNOLL_OK;
+    attribute attributes[ATTRIBUTE_COUNT];
+    list_attributes(mesh, own, attributes);
+    KN_TRY(check_attributes(attributes, mesh->vertex_count, own->stride, error));
+    return check_room(*vertex_bytes, (uint64_t)mesh->vertex_count * own->stride, "vertex_bytes",
+                      error);
+}
+
 knoll_status knoll_mesh_interleave(const knoll_mesh *mesh, const knoll_vertex_layout *layout,
                                    void *vertices, size_t vertex_bytes, void *indices,
                                    size_t index_bytes, knoll_error *error)
 {
     KN_REQUIRE(mesh, error);
-    knoll_vertex_layout own = KNOLL_VERTEX_LAYOUT_INIT;
-    KN_TRY(kn_sized_read(&own, layout, "layout", error));
-    KN_TRY(kn_check_index_size(own.index_size, "layout", error));
-    const int64_t word = sizeof(float);
-    const attribute attributes[ATTRIBUTE_COUNT] = {
-        {"position", mesh->positions, own.position_offset, 3 * word},
-        {"normal", mesh->normals, own.normal_offset, 3 * word},
-        {"uv", mesh->uvs, own.uv_offset, 2 * word},
-        {"tangent", mesh->tangents, own.tangent_offset, 4 * word},
-        {"channel", mesh->channels, own.channel_offset, mesh->channel_count * word},
-    };
-
-    if (indices) {
-        KN_TRY(check_index_range(mesh, &own, error));
-        KN_TRY(check_room(index_bytes, (uint64_t)mesh->index_count * own.index_size, "index_bytes",
-                          error));
-    }
-    if (vertices) {
-        KN_TRY(check_attributes(attributes, mesh->vertex_count, own.stride, error));
-        KN_TRY(check_room(vertex_bytes, (uint64_t)mesh->vertex_count * own.stride, "vertex_bytes",
-                          error));
-        for (int i = 0; i < ATTRIBUTE_COUNT; i++)
-            write_attribute(&attributes[i], mesh->vertex_count, own.stride, vertices);
-    }
+    knoll_vertex_layout own;
+    KN_TRY(kn_vertex_layout_read(&own, layout, mesh, vertices ? &vertex_bytes : NULL,
+                                 indices ? &index_bytes : NULL, error));
+    attribute attributes[ATTRIBUTE_COUNT];
+    list_attributes(mesh, &own, attributes);
+    for (int i = 0; vertices && i < ATTRIBUTE_COUNT; i++)
+        write_attribute(&attributes[i], mesh->vertex_count, own.stride, vertices);
     if (indices)
         write_indices(mesh, &own, indices);
     return KNOLL_OK;

@@ -4,6 +4,22 @@
 
 #include <math.h>
 
+/* Unlike fmax and fmin, these are one instruction. They give `b` if either is NaN. */
+static inline double kn_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double kn_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double kn_clamp(double value, double low, double high)
+{
+    return kn_min(kn_max(value, low), high);
+}
+
 typedef struct kn_vector {
     double x, y, z;
 } kn_vector;
@@ -33,6 +49,17 @@ static inline kn_vector kn_subtract(kn_vector a, kn_vector b)
 static inline kn_vector kn_scale(kn_vector a, double factor)
 {
     return (kn_vector){a.x * factor, a.y * factor, a.z * factor};
+}
+
+/* a + b * factor */
+static inline kn_vector kn_add_scaled(kn_vector a, kn_vector b, double factor)
+{
+    return kn_add(a, kn_scale(b, factor));
+}
+
+static inline kn_vector kn_lerp(kn_vector a, kn_vector b, double share)
+{
+    return kn_add_scaled(a, kn_subtract(b, a), share);
 }
 
 static inline double kn_dot(kn_vector a, kn_vector b)

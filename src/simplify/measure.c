@@ -1,11 +1,7 @@
 /* The error that a finished chunk really has. */
+#include "base/vector.h"
 #include "simplify/exact.h"
 #include "simplify/simplifier.h"
-
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 /* Brings the misses up to date as plain errors less the bound, and returns the worst. */
 static float scan_all(kn_simplifier *simplifier)
@@ -47,11 +43,11 @@ float kn_measure(kn_simplifier *simplifier)
             continue;
         const uint32_t edge = 4 * triangle;
         for (uint32_t i = 0; i < 3; i++)
-            error = larger(error, error_along(simplifier, edge + i));
+            error = kn_max(error, error_along(simplifier, edge + i));
         /* No inner sample is past the bound, so there is no need to look once that is reached. */
         if (simplifier->misses[triangle].distance >= could_be_worst &&
             error < simplifier->patch->max_error)
-            error = larger(error, kn_exact_error(simplifier->patch, kn_tin_origin(tin, edge),
+            error = kn_max(error, kn_exact_error(simplifier->patch, kn_tin_origin(tin, edge),
                                                  kn_tin_origin(tin, edge + 1),
                                                  kn_tin_origin(tin, edge + 2)));
     }

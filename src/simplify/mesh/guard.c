@@ -18,11 +18,6 @@ static double squared(kn_vector a)
     return kn_dot(a, a);
 }
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 /* Whether the angle between two directions has a cosine above the root of `squared_cosine`. */
 static inline bool are_within(kn_vector a, kn_vector b, double squared_cosine)
 {
@@ -35,8 +30,8 @@ static inline bool may_replace(const kn_reducer *reducer, kn_vector before, kn_v
                                kn_vector c)
 {
     const kn_vector after = kn_cross(b, c);
-    const double longest = larger(larger(squared(b), squared(c)), squared(kn_subtract(c, b)));
-    return squared(after) > longest * larger(LEAST_ASPECT * longest, reducer->rounding) &&
+    const double longest = kn_max(kn_max(squared(b), squared(c)), squared(kn_subtract(c, b)));
+    return squared(after) > longest * kn_max(LEAST_ASPECT * longest, reducer->rounding) &&
            are_within(before, after, MAX_TURN) &&
            (!(kn_dot(before, reducer->up) > 0.0) || are_within(after, reducer->up, LEAST_UP));
 }
@@ -174,7 +169,7 @@ bool kn_flip_is_safe(const kn_reducer *reducer, uint32_t edge, double distance)
     /* Square to both diagonals. */
     const kn_vector normal = kn_cross(diagonal, kn_subtract(to_target, to_origin));
     const double gap = kn_dot(normal, to_origin);
-    if (gap * gap > larger(distance * distance, reducer->rounding) * squared(normal))
+    if (gap * gap > kn_max(distance * distance, reducer->rounding) * squared(normal))
         return false;
     for (int side = 0; side < 2; side++) {
         const kn_vector before = kn_net_area_vector(net, side ? twin : edge);

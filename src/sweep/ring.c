@@ -1,0 +1,242 @@
+#include "sweep/ring.h"
+
+/* The step in t over which rates are taken. */
+#define RATE_STEP 1e-6
+
+/* A ring stops this far short of its neighbour's plane, so the triangles between keep an area. */
+#define HOLD_SHARE 0.98
+/* It keeps at least this much of its width. */
+#define LEAST_WIDTH 0.02
+
+/* A few units in the last place of a float. */
+#define ROUNDING_SHARE 0x1p-20
+
+static const kn_vector NOTHING = {0.0, 0.0, 0.0};
+
+/* Returns the position. */
+static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_station *station, double t,
+                       kn_shading *shading)
+{
+    const kn_pose pose = kn_path_pose(span, station, t);
+    *shading = (kn_shading){pose.forward, kn_scale(pose.right, pose.scale_x),
+                            kn_scale(pose.up, pose.scale_y), NOTHING, NOTHING};
+    const double step = t < 0.5 * (station->t + station[1].t) ? RATE_STEP : -RATE_STEP;
+    const kn_pose nearby = kn_path_pose(span, station, t + step);
+    const double advance = kn_dot(kn_subtract(nearby.position, pose.position), pose.forward);
+    if (!(fabs(advance) > RATE_STEP * RATE_STEP * (station[1].distance - station->distance)))
+        return pose.position;
+
+    const double per_metre = 1.0 / advance;
+    const kn_vector x_rate = kn_scale(kn_subtract(kn_scale(nearby.right, nearby.scale_x), shading->x), per_metre);
+    const kn_vector y_rate = kn_scale(kn_subtract(kn_scale(nearby.up, nearby.scale_y), shading->y), per_metre);
+    /* Inside a bend that is too tight, the true surface runs backwards. */
+    const double x_bend = kn_dot(x_rate, pose.forward) * plan->profile->reach;
+    const double y_bend = kn_dot(y_rate, pose.forward) * plan->profile->reach;
+    if (x_bend * x_bend + y_bend * y_bend < HOLD_SHARE * HOLD_SHARE) {
+        shading->x_rate = x_rate;
+        shading->y_rate = y_rate;
+    }
+    return pose.position;
+}
+
+static kn_shading blend(const kn_shading *a, const kn_shading *b, double share)
+{
+    return (kn_shading){kn_lerp(a->forward, b->forward, share), kn_lerp(a->x, b->x, share),
+                        kn_lerp(a->y, b->y, share), kn_lerp(a->x_rate, b->x_rate, share),
+                        kn_lerp(a->y_rate, b->y_rate, share)};
+}
+
+static double stretch_of(const kn_plan *plan, const kn_joint *joint)
+{
+    return 1.0 / kn_max(joint->half_cosine, 1.0 / plan->options.mitre_limit);
+}
+
+/* A level ring is stretched only along its own axes, and so stays level. */
+static kn_vector stretched(const kn_joint *joint, kn_vector axis, double stretch)
+{
+    const double along = kn_dot(axis, joint->inward);
+    return kn_add_scaled(axis, joint->is_level ? kn_scale(axis, along) : joint->inward,
+                         (stretch - 1.0) * along);
+}
+
+static void mitre(const kn_plan *plan, const kn_span *span, kn_ring *ring)
+{
+    const kn_joint *joint = &span->joint;
+    const double stretch = stretch_of(plan, joint);
+    kn_vector right = stretched(joint, joint->right, stretch);
+    kn_vector up = stretched(joint, kn_cross(joint->right, joint->forward), stretch);
+    kn_roll(&right, &up, span->traits[KN_ROLL].from);
+    ring->facing = joint->forward;
+    ring->x_axis = kn_scale(right, span->traits[KN_SCALE_X].from);
+    ring->y_axis = kn_scale(up, span->traits[KN_SCALE_Y].from);
+}
+
+/* The ring at a node that has a span on either side. */
+static void join(const kn_plan *plan, const kn_span *span, kn_ring *ring)
+{
+    const knoll_path *path = plan->path;
+    const kn_span *before = span > path->spans ? span - 1 : span + path->span_count - 1;
+    ring->is_split = kn_joint_is_split(plan, &span->joint);
+    if (span->joint.is_corner)
+        mitre(plan, span, ring);
+    if (!ring->is_split && !span->joint.is_corner && span->joint.kink < 1e-9)
+        return;
+    shade(plan, before, &path->stations[before->last_station - 1], 1.0, &ring->before);
+    if (!kn_joint_is_hard(plan, &span->joint))
+        ring->before = ring->after = blend(&ring->before, &ring->after, 0.5);
+}
+
+/*
+ * Near a corner, rings lean over towards the mitre's plane, and so do not cut through it. They slide
+ * along the path to do so, which leaves the surface as it is.
+ */
+static void lean_towards(const kn_plan *plan, const kn_joint *joint, double distance,
+                         double span_length, kn_ring *ring)
+{
+    const kn_vector forward = ring->after.forward;
+    const kn_vector across = kn_add_scaled(joint->forward, forward, -kn_dot(joint->forward, forward));
+    const kn_vector slope = kn_scale(across, stretch_of(plan, joint));
+    const double size = plan->profile->reach * kn_max(kn_length(ring->after.x), kn_length(ring->after.y));
+    const double zone = kn_min(2.0 * size * kn_length(slope), span_length);
+    if (distance >= zone)
+        return;
+    const kn_vector lean = kn_scale(slope, 1.0 - distance / zone);
+    ring->x_axis = kn_add_scaled(ring->x_axis, forward, -kn_dot(ring->after.x, lean));
+    ring->y_axis = kn_add_scaled(ring->y_axis, forward, -kn_dot(ring->after.y, lean));
+    ring->facing = kn_add(ring->facing, lean);
+}
+
+static void place(const kn_plan *plan, const kn_cursor *cursor, kn_ring *ring)
+{
+    const knoll_path *path = plan->path;
+    const bool is_last = cursor->span == path->span_count;
+    const bool is_open_end = is_last && !path->options.closed;
+    const size_t number = is_open_end ? cursor->span - 1 : cursor->span % path->span_count;
+    const kn_span *span = &path->spans[number];
+    const double t = is_open_end ? 1.0 : kn_cursor_parameter(plan, cursor);
+    const kn_station *station = kn_path_station(path, span, t);
+
+    ring->centre = kn_subtract(shade(plan, span, station, t, &ring->after), plan->origin);
+    ring->x_axis = ring->after.x;
+    ring->y_axis = ring->after.y;
+    ring->facing = ring->after.forward;
+    ring->is_split = ring->is_held = false;
+    if (kn_cursor_is_at_node(cursor)) {
+        ring->distance = kn_span_start(path, cursor->span);
+        if (path->options.closed || (number > 0 && !is_last))
+            join(plan, span, ring);
+        return;
+    }
+
+    ring->distance = kn_path_distance(span, station, t);
+    const double start = kn_span_start(path, number);
+    const double end = kn_span_start(path, number + 1);
+    const kn_joint *next = &path->spans[number + 1 < path->span_count ? number + 1 : 0].joint;
+    if (span->joint.is_corner)
+        lean_towards(plan, &span->joint, ring->distance - start, end - start, ring);
+    if (next->is_corner)
+        lean_towards(plan, next, end - ring->distance, end - start, ring);
+}
+
+static double rounding_at(const kn_plan *plan, const kn_ring *ring)
+{
+    const kn_vector centre = ring->centre;
+    return ROUNDING_SHARE * (fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + plan->profile->reach);
+}
+
+/*
+ * Narrows a ring, from its inner side, until it lies behind a neighbour's plane. Narrowing all of it
+ * evenly keeps the outline simple, where cutting off the inner side would flatten triangles.
+ */
+static void hold_back(const kn_plan *plan, const kn_ring *neighbour, double side, kn_ring *ring)
+{
+    const kn_vector towards = kn_scale(neighbour->facing, side);
+    const double rounding = rounding_at(plan, ring);
+    const double gap = kn_dot(kn_subtract(neighbour->centre, ring->centre), towards);
+    const double limit = HOLD_SHARE * kn_max(gap, 0.0) - rounding;
+    const double per_x = kn_dot(ring->x_axis, towards);
+    const double per_y = kn_dot(ring->y_axis, towards);
+    const knoll_profile *profile = plan->profile;
+    if (limit > 0.0 && (per_x * per_x + per_y * per_y) * profile->reach * profile->reach <= limit * limit)
+        return;
+
+    double inner = -INFINITY;
+    double outer = 0.0;
+    for (size_t i = 0; i < profile->point_count; i++) {
+        const double ahead = per_x * profile->points[2 * i] + per_y * profile->points[2 * i + 1];
+        inner = kn_max(inner, ahead);
+        outer = kn_min(outer, ahead);
+    }
+    if (inner <= limit || inner - outer < 4.0 * rounding)
+        return;
+
+    const double loss = 1.0 - kn_max((limit - outer) / (inner - outer), LEAST_WIDTH);
+    const kn_vector facing = kn_unit_or(ring->facing, ring->facing);
+    const kn_vector across = kn_add_scaled(towards, facing, -kn_dot(towards, facing));
+    const kn_vector shift = kn_scale(across, loss / kn_dot(across, across));
+    ring->x_axis = kn_add_scaled(ring->x_axis, shift, -per_x);
+    ring->y_axis = kn_add_scaled(ring->y_axis, shift, -per_y);
+    ring->centre = kn_add_scaled(ring->centre, shift, outer);
+    ring->is_held = true;
+    if (!ring->is_split)
+        ring->after = (kn_shading){facing, ring->x_axis, ring->y_axis, NOTHING, NOTHING};
+}
+
+void kn_walk_start(kn_walk *walk, const kn_plan *plan, kn_cursor cursor)
+{
+    *walk = (kn_walk){.plan = plan, .ahead = cursor, .exists = {false, true, false}};
+    place(plan, &cursor, &walk->rings[1]);
+    walk->exists[0] = kn_cursor_previous(plan, &cursor);
+    if (walk->exists[0])
+        place(plan, &cursor, &walk->rings[0]);
+}
+
+void kn_walk_take(kn_walk *walk, kn_ring *ring)
+{
+    const unsigned before = walk->turn;
+    const unsigned after = (before + 2) % 3;
+    walk->turn = (before + 1) % 3;
+    walk->exists[after] = kn_cursor_next(walk->plan, &walk->ahead);
+    if (walk->exists[after])
+        place(walk->plan, &walk->ahead, &walk->rings[after]);
+
+    *ring = walk->rings[walk->turn];
+    if (walk->exists[before])
+        hold_back(walk->plan, &walk->rings[before], -1.0, ring);
+    if (walk->exists[after])
+        hold_back(walk->plan, &walk->rings[after], 1.0, ring);
+}
+
+/* A cut that floats could not tell from a ring is made at the ring. */
+void kn_cut_at(const kn_plan *plan, double distance, kn_cut *cut)
+{
+    kn_walk walk;
+    kn_ring *ring = &cut->ring;
+    cut->cursor = kn_cursor_at(plan, distance);
+    cut->is_between = false;
+    kn_walk_start(&walk, plan, cut->cursor);
+    kn_walk_take(&walk, ring);
+    if (distance <= ring->distance || distance >= plan->path->length)
+        return;
+
+    kn_ring next;
+    kn_walk_take(&walk, &next);
+    const double slack = (ring->is_held || next.is_held ? 1.0 / (1.0 - HOLD_SHARE) : 4.0) *
+                         rounding_at(plan, ring);
+    if (distance - ring->distance <= slack)
+        return;
+    if (next.distance - distance <= slack) {
+        kn_cursor_next(plan, &cut->cursor);
+        *ring = next;
+        return;
+    }
+    const double share = (distance - ring->distance) / (next.distance - ring->distance);
+    cut->is_between = true;
+    *ring = (kn_ring){.distance = distance,
+                      .centre = kn_lerp(ring->centre, next.centre, share),
+                      .x_axis = kn_lerp(ring->x_axis, next.x_axis, share),
+                      .y_axis = kn_lerp(ring->y_axis, next.y_axis, share),
+                      .facing = kn_lerp(ring->facing, next.facing, share),
+                      .is_held = ring->is_held && next.is_held,
+                      .after = blend(&ring->after, kn_ring_before(&next), share)};
+}

@@ -1,0 +1,133 @@
+#include "sweep/skin.h"
+
+static void store(const kn_plan *plan, kn_vector a, vec3 values)
+{
+    double engine[3];
+    kn_to_engine(plan->path->axes, a, engine);
+    for (int axis = 0; axis < 3; axis++)
+        values[axis] = (float)engine[axis];
+}
+
+static kn_placing placing_of(const kn_plan *plan, kn_vector centre, kn_vector x, kn_vector y)
+{
+    kn_placing placing;
+    store(plan, centre, placing.centre);
+    store(plan, x, placing.x_axis);
+    store(plan, y, placing.y_axis);
+    return placing;
+}
+
+kn_placing kn_placing_of(const kn_plan *plan, const kn_ring *ring)
+{
+    return placing_of(plan, ring->centre, ring->x_axis, ring->y_axis);
+}
+
+/* cglm's own has changed its rounding between versions. */
+static inline void normalise(vec3 direction)
+{
+    const float squared = glm_vec3_dot(direction, direction);
+    if (squared > 0.0F)
+        glm_vec3_scale(direction, 1.0F / sqrtf(squared), direction);
+    else
+        glm_vec3_copy((vec3){0.0F, 1.0F, 0.0F}, direction);
+}
+
+void kn_skin_row(const kn_skin *skin, const kn_ring *ring, const kn_shading *shading, uint32_t row)
+{
+    const kn_plan *plan = skin->plan;
+    const double sign = kn_skin_is_mirrored(plan) ? -1.0 : 1.0;
+    kn_placing placing = kn_placing_of(plan, ring);
+    kn_placing travel = placing_of(plan, shading->forward, shading->x_rate, shading->y_rate);
+    kn_placing section =
+        placing_of(plan, (kn_vector){0.0, 0.0, 0.0}, kn_scale(shading->x, sign), kn_scale(shading->y, sign));
+    const int v_runs_up = plan->path->axes->rows_run_north != plan->options.inward;
+    const float v = (float)(ring->distance / plan->options.uv_repeat);
+
+    const kn_skin out = *skin;
+    const size_t count = plan->profile->rail_count;
+    const kn_rail *rails = plan->profile->rails;
+    for (size_t i = 0, vertex = row * count; i < count; i++, vertex++) {
+        vec3 position;
+        vec3 forward;
+        vec3 along;
+        vec3 normal;
+        kn_place(&placing, rails[i].x, rails[i].y, position);
+        kn_place(&travel, rails[i].x, rails[i].y, forward);
+        kn_place(&section, rails[i].along_x, rails[i].along_y, along);
+        glm_vec3_cross(forward, along, normal);
+        normalise(normal);
+        const float uv[] = {rails[i].u[v_runs_up], v};
+        kn_stream_write(out.positions, vertex, position, sizeof position);
+        kn_stream_write(out.normals, vertex, normal, sizeof normal);
+        kn_stream_write(out.uvs, vertex, uv, sizeof uv);
+    }
+}
+
+static bool is_rewound(const kn_plan *plan)
+{
+    return kn_skin_is_mirrored(plan) != plan->path->axes->front_opposes_cross;
+}
+
+static inline void write_triangle(kn_stream indices, size_t first, bool rewinds, uint32_t a,
+                                  uint32_t b, uint32_t c)
+{
+    const uint32_t wide[] = {a, rewinds ? c : b, rewinds ? b : c};
+    const uint16_t narrow[] = {(uint16_t)wide[0], (uint16_t)wide[1], (uint16_t)wide[2]};
+    if (indices.stride == sizeof *wide)
+        kn_stream_write(indices, first, wide, sizeof wide);
+    else
+        kn_stream_write(indices, first, narrow, sizeof narrow);
+}
+
+/* All the bands of one material come before those of the next. */
+void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row)
+{
+    const knoll_profile *profile = skin->plan->profile;
+    const kn_stream indices = skin->indices;
+    const bool rewinds = is_rewound(skin->plan);
+    const uint32_t nearby = skin->base_vertex + row * profile->rail_count;
+    const uint32_t next = nearby + profile->rail_count;
+    for (uint32_t i = 0; indices.first && i < profile->run_count; i++) {
+        const kn_segment_run run = profile->runs[i];
+        size_t index = 6 * ((size_t)run.first * skin->bands + (size_t)band * run.count);
+        for (uint32_t k = 0; k < run.count; k++, index += 6) {
+            const kn_segment side = profile->segments[run.first + k];
+            write_triangle(indices, index, rewinds, nearby + side.from, next + side.from, nearby + side.to);
+            write_triangle(indices, index + 3, rewinds, nearby + side.to, next + side.from, next + side.to);
+        }
+    }
+}
+
+void kn_skin_cap(const kn_skin *skin, const kn_ring *ring, bool is_end, uint32_t first_vertex,
+                 size_t first_index)
+{
+    const kn_plan *plan = skin->plan;
+    const knoll_profile *profile = plan->profile;
+    kn_placing placing = kn_placing_of(plan, ring);
+    const kn_vector back = kn_unit_or(kn_cross(ring->x_axis, ring->y_axis), ring->facing);
+    const kn_vector x = kn_unit_or(ring->x_axis, back);
+    const kn_vector y = kn_cross(back, x);
+    const bool turns_u = is_end != plan->options.inward && !profile->has_template_uvs;
+
+    for (uint32_t i = 0; i < profile->cap_vertex_count; i++) {
+        const kn_cap_vertex *vertex = &profile->cap_vertices[i];
+        const kn_vector facing =
+            kn_add_scaled(kn_add_scaled(kn_scale(x, vertex->normal[0]), y, vertex->normal[1]), back,
+                          is_end ? -vertex->normal[2] : vertex->normal[2]);
+        vec3 position;
+        vec3 normal;
+        kn_place(&placing, vertex->x, vertex->y, position);
+        store(plan, kn_scale(facing, plan->options.inward ? -1.0 : 1.0), normal);
+        normalise(normal);
+        const float uv[] = {turns_u ? 1.0F - vertex->u : vertex->u,
+                            plan->path->axes->rows_run_north ? 1.0F - vertex->v : vertex->v};
+        kn_stream_write(skin->positions, first_vertex + i, position, sizeof position);
+        kn_stream_write(skin->normals, first_vertex + i, normal, sizeof normal);
+        kn_stream_write(skin->uvs, first_vertex + i, uv, sizeof uv);
+    }
+    const uint32_t base = skin->base_vertex + first_vertex;
+    for (uint32_t i = 0; i < profile->cap_index_count; i += 3)
+        write_triangle(skin->indices, first_index + i, is_rewound(plan) != is_end,
+                       base + profile->cap_indices[i], base + profile->cap_indices[i + 1],
+                       base + profile->cap_indices[i + 2]);
+}
