@@ -240,8 +240,8 @@ KNOLL_API const float *knoll_profile_points(const knoll_profile *profile);
 typedef enum knoll_subdivision {
     /** Only where the path bends, rolls or scales, until the surface is within `tolerance`. */
     KNOLL_SUBDIVISION_TOLERANCE = 0,
-    /** At each node, and `rings_between` more after it. Moving a node then changes no index, unless the
-     * path comes to bend or twist by over 100 degrees between two rings: there, more are added.
+    /** At each node, and `rings_between` more after it. Moving a node then changes no index, unless
+     * the path comes to bend or twist by over 100 degrees between two rings: there, more are added.
      */
     KNOLL_SUBDIVISION_COUNT = 1,
     /** Every `spacing` metres from the start. */

@@ -1,6 +1,6 @@
 /*
- * Which way is right, all along a path. Some stations are anchors, where that is known; between them
- * it is carried along with the least twist, and what is left over is spread by distance.
+ * Which way is right, all along a path. Some stations are anchors, where that is known; between
+ * them it is carried along with the least twist, and what is left over is spread by distance.
  */
 #include "sweep/path.h"
 
@@ -27,7 +27,8 @@ static kn_vector squared_to(kn_vector forward, kn_vector right)
     return kn_unit_or(kn_add_scaled(right, forward, -kn_dot(right, forward)), level_right(forward));
 }
 
-/* Turns `right` as little as takes one direction to another. A path that doubles back turns level. */
+/* Turns `right` as little as takes one direction to another. A path that doubles back turns level.
+ */
 static kn_vector carry(kn_vector right, kn_vector from, kn_vector to)
 {
     const kn_vector sum = kn_add(from, to);
@@ -83,7 +84,8 @@ static size_t place_anchors(knoll_path *path)
     return 0;
 }
 
-/* From an anchor to the next, round the end of a loop. Returns that, or the count if there is none. */
+/* From an anchor to the next, round the end of a loop. Returns that, or the count if there is none.
+ */
 static size_t carry_from(knoll_path *path, size_t anchor)
 {
     kn_station *stations = path->stations;
@@ -159,7 +161,8 @@ void kn_path_orient(knoll_path *path)
         anchor = carry_from(path, anchor);
     while (anchor != first && anchor < path->station_count);
     for (size_t i = first; i > 0 && !path->options.closed; i--)
-        stations[i - 1].right = carry(stations[i].right, stations[i].forward, stations[i - 1].forward);
+        stations[i - 1].right =
+            carry(stations[i].right, stations[i].forward, stations[i - 1].forward);
 
     for (size_t i = path->options.closed ? 0 : 1; i < path->span_count; i++)
         path->spans[i].joint =

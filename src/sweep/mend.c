@@ -1,4 +1,5 @@
-/* Keeping normals in front of their triangles, where few rings stand for a surface that turns fast. */
+/* Keeping normals in front of their triangles, where few rings stand for a surface that turns fast.
+ */
 #include "sweep/skin.h"
 
 /* The square of the cosine of 14 degrees. */
@@ -44,7 +45,8 @@ static bool mend_triangle(const kn_skin *skin, const size_t corners[3], size_t r
                                           read_vector(skin->positions, corners[2]));
     if (kn_dot(area, area) == 0.0)
         return false;
-    const kn_vector face = kn_scale(area, (kn_skin_is_mirrored(skin->plan) ? -1.0 : 1.0) / kn_length(area));
+    const kn_vector face =
+        kn_scale(area, (kn_skin_is_mirrored(skin->plan) ? -1.0 : 1.0) / kn_length(area));
     bool is_changed = false;
     for (int i = 0; i < 3; i++) {
         const kn_vector normal = read_vector(skin->normals, corners[i]);
@@ -52,7 +54,8 @@ static bool mend_triangle(const kn_skin *skin, const size_t corners[3], size_t r
         if (corners[i] / skin->plan->profile->rail_count != row || cosine >= LEAST_COSINE)
             continue;
         float mended[3];
-        kn_vector_store(kn_unit_or(kn_add_scaled(normal, face, MENDED_COSINE - cosine), face), mended);
+        kn_vector_store(kn_unit_or(kn_add_scaled(normal, face, MENDED_COSINE - cosine), face),
+                        mended);
         kn_stream_write(skin->normals, corners[i], mended, sizeof mended);
         is_changed = true;
     }

@@ -36,7 +36,8 @@ static knoll_status check_values(const double *values, size_t count, size_t each
     return KNOLL_OK;
 }
 
-static knoll_status check_nodes(const knoll_path_nodes *nodes, knoll_curve curve, knoll_error *error)
+static knoll_status check_nodes(const knoll_path_nodes *nodes, knoll_curve curve,
+                                knoll_error *error)
 {
     const double farthest = KNOLL_MAX_DISTANCE;
     if (nodes->count < 2 || nodes->count > UINT32_MAX / 8)
@@ -45,9 +46,11 @@ static knoll_status check_nodes(const knoll_path_nodes *nodes, knoll_curve curve
     if (!nodes->positions || (curve == KNOLL_CURVE_BEZIER && !nodes->handles))
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "nodes.%s is NULL",
                        nodes->positions ? "handles" : "positions");
-    KN_TRY(check_values(nodes->positions, nodes->count, 3, -farthest, farthest, "positions", error));
+    KN_TRY(
+        check_values(nodes->positions, nodes->count, 3, -farthest, farthest, "positions", error));
     KN_TRY(check_values(nodes->rolls, nodes->count, 1, -MAX_ROLL, MAX_ROLL, "rolls", error));
-    KN_TRY(check_values(nodes->scales, nodes->count, 2, 1.0 / MAX_SCALE, MAX_SCALE, "scales", error));
+    KN_TRY(
+        check_values(nodes->scales, nodes->count, 2, 1.0 / MAX_SCALE, MAX_SCALE, "scales", error));
     return check_values(nodes->handles, nodes->count, 6, -farthest, farthest, "handles", error);
 }
 
@@ -68,8 +71,8 @@ static knoll_status check_up(const knoll_path *path, const double given[3], size
     const kn_vector up = kn_from_engine(path->axes, given);
     if (!path->options.closed &&
         kn_length(kn_cross(up, path->stations[station].forward)) < 1e-6 * kn_length(up))
-        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.%s is (%g, %g, %g), along the path", name,
-                       given[0], given[1], given[2]);
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.%s is (%g, %g, %g), along the path",
+                       name, given[0], given[1], given[2]);
     return KNOLL_OK;
 }
 
@@ -198,7 +201,8 @@ knoll_status knoll_path_frame_nearest(const knoll_path *path, const double point
             for (size_t i = span->first_station; i <= span->last_station - (size_t)pass; i++) {
                 const kn_station *station = &path->stations[i];
                 double t = station->t;
-                if (pass && gap_at(span, t, local) - (station[1].distance - station->distance) < least)
+                if (pass &&
+                    gap_at(span, t, local) - (station[1].distance - station->distance) < least)
                     t = nearest_in_stretch(span, station, local);
                 if (gap_at(span, t, local) >= least)
                     continue;

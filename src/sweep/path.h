@@ -89,7 +89,8 @@ typedef struct kn_pose {
 /* ---- Building, in order ---- */
 
 /* Merges repeated nodes, and shapes the spans between the others. */
-knoll_status kn_path_join_nodes(knoll_path *path, const knoll_path_nodes *nodes, knoll_error *error);
+knoll_status kn_path_join_nodes(knoll_path *path, const knoll_path_nodes *nodes,
+                                knoll_error *error);
 
 /* Places the stations, with their distances and forward directions. */
 knoll_status kn_path_survey(knoll_path *path, knoll_error *error);

@@ -63,18 +63,19 @@ knoll_status kn_plan_read(kn_plan *plan, const knoll_path *path, const knoll_pro
 bool kn_joint_is_hard(const kn_plan *plan, const kn_joint *joint)
 {
     return (joint->is_corner && joint->half_cosine < plan->smooth.cosine) ||
-           joint->kink * plan->profile->reach * plan->smooth.cosine > 2.0 * plan->smooth.sine + 1e-9;
+           joint->kink * plan->profile->reach * plan->smooth.cosine >
+               2.0 * plan->smooth.sine + 1e-9;
 }
 
 /* By count, every node of a polyline is split, so that the indices do not depend on its angles. */
 bool kn_joint_is_split(const kn_plan *plan, const kn_joint *joint)
 {
-    return kn_joint_is_hard(plan, joint) ||
-           (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT &&
-            plan->path->options.curve == KNOLL_CURVE_LINEAR);
+    return kn_joint_is_hard(plan, joint) || (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT &&
+                                             plan->path->options.curve == KNOLL_CURVE_LINEAR);
 }
 
-/* A chord's miss falls with the square of the steps; that of a twisted quad's diagonal, with them. */
+/* A chord's miss falls with the square of the steps; that of a twisted quad's diagonal, with them.
+ */
 static double steps_for(const kn_plan *plan, const kn_station *station)
 {
     const knoll_profile *profile = plan->profile;
@@ -96,7 +97,8 @@ static void count_by_tolerance(const kn_plan *plan, const kn_span *span, kn_curs
 {
     cursor->measure = steps_in(plan, span);
     cursor->has_node = cursor->span == 0 || span->joint.is_corner || span->joint.kink > 1e-9 ||
-                       cursor->measure > STRAIGHT_STEPS || steps_in(plan, span - 1) > STRAIGHT_STEPS;
+                       cursor->measure > STRAIGHT_STEPS ||
+                       steps_in(plan, span - 1) > STRAIGHT_STEPS;
     cursor->count = cursor->has_node ? kn_max(ceil(cursor->measure), 1.0) : 0.0;
 }
 

@@ -14,8 +14,8 @@
 static const kn_vector NOTHING = {0.0, 0.0, 0.0};
 
 /* Returns the position. */
-static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_station *station, double t,
-                       kn_shading *shading)
+static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_station *station,
+                       double t, kn_shading *shading)
 {
     const kn_pose pose = kn_path_pose(span, station, t);
     *shading = (kn_shading){pose.forward, kn_scale(pose.right, pose.scale_x),
@@ -27,8 +27,10 @@ static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_statio
         return pose.position;
 
     const double per_metre = 1.0 / advance;
-    const kn_vector x_rate = kn_scale(kn_subtract(kn_scale(nearby.right, nearby.scale_x), shading->x), per_metre);
-    const kn_vector y_rate = kn_scale(kn_subtract(kn_scale(nearby.up, nearby.scale_y), shading->y), per_metre);
+    const kn_vector x_rate =
+        kn_scale(kn_subtract(kn_scale(nearby.right, nearby.scale_x), shading->x), per_metre);
+    const kn_vector y_rate =
+        kn_scale(kn_subtract(kn_scale(nearby.up, nearby.scale_y), shading->y), per_metre);
     /* Inside a bend that is too tight, the true surface runs backwards. */
     const double x_bend = kn_dot(x_rate, pose.forward) * plan->profile->reach;
     const double y_bend = kn_dot(y_rate, pose.forward) * plan->profile->reach;
@@ -87,16 +89,18 @@ static void join(const kn_plan *plan, const kn_span *span, kn_ring *ring)
 }
 
 /*
- * Near a corner, rings lean over towards the mitre's plane, and so do not cut through it. They slide
- * along the path to do so, which leaves the surface as it is.
+ * Near a corner, rings lean over towards the mitre's plane, and so do not cut through it. They
+ * slide along the path to do so, which leaves the surface as it is.
  */
 static void lean_towards(const kn_plan *plan, const kn_joint *joint, double distance,
                          double span_length, kn_ring *ring)
 {
     const kn_vector forward = ring->after.forward;
-    const kn_vector across = kn_add_scaled(joint->forward, forward, -kn_dot(joint->forward, forward));
+    const kn_vector across =
+        kn_add_scaled(joint->forward, forward, -kn_dot(joint->forward, forward));
     const kn_vector slope = kn_scale(across, stretch_of(plan, joint));
-    const double size = plan->profile->reach * kn_max(kn_length(ring->after.x), kn_length(ring->after.y));
+    const double size =
+        plan->profile->reach * kn_max(kn_length(ring->after.x), kn_length(ring->after.y));
     const double zone = kn_min(2.0 * size * kn_length(slope), span_length);
     if (distance >= zone)
         return;
@@ -141,12 +145,13 @@ static void place(const kn_plan *plan, const kn_cursor *cursor, kn_ring *ring)
 static double rounding_at(const kn_plan *plan, const kn_ring *ring)
 {
     const kn_vector centre = ring->centre;
-    return ROUNDING_SHARE * (fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + plan->profile->reach);
+    return ROUNDING_SHARE *
+           (fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + plan->profile->reach);
 }
 
 /*
- * Narrows a ring, from its inner side, until it lies behind a neighbour's plane. Narrowing all of it
- * evenly keeps the outline simple, where cutting off the inner side would flatten triangles.
+ * Narrows a ring, from its inner side, until it lies behind a neighbour's plane. Narrowing all of
+ * it evenly keeps the outline simple, where cutting off the inner side would flatten triangles.
  */
 static void hold_back(const kn_plan *plan, const kn_ring *neighbour, double side, kn_ring *ring)
 {
@@ -157,7 +162,8 @@ static void hold_back(const kn_plan *plan, const kn_ring *neighbour, double side
     const double per_x = kn_dot(ring->x_axis, towards);
     const double per_y = kn_dot(ring->y_axis, towards);
     const knoll_profile *profile = plan->profile;
-    if (limit > 0.0 && (per_x * per_x + per_y * per_y) * profile->reach * profile->reach <= limit * limit)
+    if (limit > 0.0 &&
+        (per_x * per_x + per_y * per_y) * profile->reach * profile->reach <= limit * limit)
         return;
 
     double inner = -INFINITY;
@@ -221,8 +227,8 @@ void kn_cut_at(const kn_plan *plan, double distance, kn_cut *cut)
 
     kn_ring next;
     kn_walk_take(&walk, &next);
-    const double slack = (ring->is_held || next.is_held ? 1.0 / (1.0 - HOLD_SHARE) : 4.0) *
-                         rounding_at(plan, ring);
+    const double slack =
+        (ring->is_held || next.is_held ? 1.0 / (1.0 - HOLD_SHARE) : 4.0) * rounding_at(plan, ring);
     if (distance - ring->distance <= slack)
         return;
     if (next.distance - distance <= slack) {

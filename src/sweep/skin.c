@@ -38,8 +38,8 @@ void kn_skin_row(const kn_skin *skin, const kn_ring *ring, const kn_shading *sha
     const double sign = kn_skin_is_mirrored(plan) ? -1.0 : 1.0;
     kn_placing placing = kn_placing_of(plan, ring);
     kn_placing travel = placing_of(plan, shading->forward, shading->x_rate, shading->y_rate);
-    kn_placing section =
-        placing_of(plan, (kn_vector){0.0, 0.0, 0.0}, kn_scale(shading->x, sign), kn_scale(shading->y, sign));
+    kn_placing section = placing_of(plan, (kn_vector){0.0, 0.0, 0.0}, kn_scale(shading->x, sign),
+                                    kn_scale(shading->y, sign));
     const int v_runs_up = plan->path->axes->rows_run_north != plan->options.inward;
     const float v = (float)(ring->distance / plan->options.uv_repeat);
 
@@ -92,8 +92,10 @@ void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row)
         size_t index = 6 * ((size_t)run.first * skin->bands + (size_t)band * run.count);
         for (uint32_t k = 0; k < run.count; k++, index += 6) {
             const kn_segment side = profile->segments[run.first + k];
-            write_triangle(indices, index, rewinds, nearby + side.from, next + side.from, nearby + side.to);
-            write_triangle(indices, index + 3, rewinds, nearby + side.to, next + side.from, next + side.to);
+            write_triangle(indices, index, rewinds, nearby + side.from, next + side.from,
+                           nearby + side.to);
+            write_triangle(indices, index + 3, rewinds, nearby + side.to, next + side.from,
+                           next + side.to);
         }
     }
 }

@@ -44,9 +44,7 @@ static bool is_gentle(const kn_span *span, double from, double to)
 static knoll_status add_station(knoll_path *path, const kn_span *span, double t, knoll_error *error)
 {
     const size_t count = path->station_count;
-    if ((count + 1) * sizeof(kn_station) > path->station_memory.bytes &&
-        !kn_buffer_reserve(&path->station_memory, &path->allocator,
-                           (uint64_t)count + count / 2 + 2 * (uint64_t)path->span_count,
+    if (!kn_buffer_reserve(&path->station_memory, &path->allocator, (uint64_t)count + 1,
                            sizeof(kn_station)))
         return KN_OUT_OF_MEMORY(error, "measuring the path");
     path->stations = path->station_memory.data;
@@ -106,7 +104,8 @@ static const kn_station *search(const kn_station *low, const kn_station *high, b
 
 const kn_station *kn_path_station(const knoll_path *path, const kn_span *span, double t)
 {
-    return search(path->stations + span->first_station, path->stations + span->last_station, true, t);
+    return search(path->stations + span->first_station, path->stations + span->last_station, true,
+                  t);
 }
 
 size_t kn_path_span_at(const knoll_path *path, double distance)
@@ -159,7 +158,8 @@ static void gauge_stretch(const kn_span *span, kn_station *station)
     double sag = 0.0;
     double swing = 0.0;
     for (int third = 1; third <= 2; third++) {
-        const kn_pose c = kn_path_pose(span, station, station->t + (next->t - station->t) * third / 3);
+        const kn_pose c =
+            kn_path_pose(span, station, station->t + (next->t - station->t) * third / 3);
         const double share = kn_clamp(
             kn_dot(kn_subtract(c.position, a.position), chord) / kn_dot(chord, chord), 0.0, 1.0);
         sag = kn_max(sag, miss_of(a.position, b.position, share, c.position));

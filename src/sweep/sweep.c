@@ -48,9 +48,10 @@ static bool choose_caps(piece *part)
                            part->end.cursor.span == path->span_count};
     const bool is_loop = path->options.closed && is_end[0] && is_end[1];
     for (int i = 0; i < 2; i++)
-        part->has_cap[i] = part->plan.profile->cap_index_count > 0 && !is_loop &&
-                           (caps == KNOLL_CAPS_BOTH || caps == (i ? KNOLL_CAPS_END : KNOLL_CAPS_START) ||
-                            (caps == KNOLL_CAPS_AUTO && is_end[i] && !path->options.closed));
+        part->has_cap[i] =
+            part->plan.profile->cap_index_count > 0 && !is_loop &&
+            (caps == KNOLL_CAPS_BOTH || caps == (i ? KNOLL_CAPS_END : KNOLL_CAPS_START) ||
+             (caps == KNOLL_CAPS_AUTO && is_end[i] && !path->options.closed));
     return is_loop;
 }
 
@@ -65,22 +66,25 @@ static knoll_status measure(piece *part, const knoll_path *path, const knoll_pro
     kn_cut_at(&part->plan, kn_min(own->from, path->length), &part->start);
     kn_cut_at(&part->plan, own->to, &part->end);
     if (!(part->start.ring.distance < part->end.ring.distance))
-        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                       "options.from is %g and options.to %g, which leaves nothing of a path %g long",
-                       own->from, own->to, path->length);
+        return KN_FAIL(
+            error, KNOLL_ERROR_ARGUMENT,
+            "options.from is %g and options.to %g, which leaves nothing of a path %g long",
+            own->from, own->to, path->length);
 
     double bands;
     double splits;
     count_bands(part, &bands, &splits);
     const bool is_loop = choose_caps(part);
     const double caps = part->has_cap[0] + part->has_cap[1];
-    const double vertices = (bands + splits + 1.0) * profile->rail_count + caps * profile->cap_vertex_count;
+    const double vertices =
+        (bands + splits + 1.0) * profile->rail_count + caps * profile->cap_vertex_count;
     const double indices = 6.0 * bands * profile->segment_count + caps * profile->cap_index_count;
     if (vertices > UINT32_MAX || indices > UINT32_MAX)
-        return KN_FAIL(error, KNOLL_ERROR_LIMIT,
-                       "%.0f rings make %.0f vertices and %.0f indices, more than 32 bits can count: "
-                       "subdivide less, or sweep in pieces",
-                       bands + 1.0, vertices, indices);
+        return KN_FAIL(
+            error, KNOLL_ERROR_LIMIT,
+            "%.0f rings make %.0f vertices and %.0f indices, more than 32 bits can count: "
+            "subdivide less, or sweep in pieces",
+            bands + 1.0, vertices, indices);
 
     part->bands = (uint32_t)bands;
     part->rows = (uint32_t)(bands + splits + 1.0);
@@ -148,7 +152,8 @@ static void write_piece(piece *part, const kn_skin *skin, knoll_submesh *submesh
     write_sides(part, skin);
     for (uint32_t i = 0; submeshes && i < profile->run_count; i++) {
         const kn_segment_run run = profile->runs[i];
-        *submeshes++ = (knoll_submesh){6 * run.first * part->bands, 6 * run.count * part->bands, run.material};
+        *submeshes++ =
+            (knoll_submesh){6 * run.first * part->bands, 6 * run.count * part->bands, run.material};
     }
 
     uint32_t vertex = part->rows * profile->rail_count;
@@ -158,8 +163,9 @@ static void write_piece(piece *part, const kn_skin *skin, knoll_submesh *submesh
             continue;
         kn_skin_cap(skin, is_end ? &part->end.ring : &part->start.ring, is_end, vertex, index);
         if (submeshes)
-            *submeshes++ = (knoll_submesh){index, profile->cap_index_count,
-                                           is_end ? KNOLL_MATERIAL_CAP_END : KNOLL_MATERIAL_CAP_START};
+            *submeshes++ =
+                (knoll_submesh){index, profile->cap_index_count,
+                                is_end ? KNOLL_MATERIAL_CAP_END : KNOLL_MATERIAL_CAP_START};
         vertex += profile->cap_vertex_count;
         index += profile->cap_index_count;
     }
@@ -216,8 +222,9 @@ static kn_stream stream_at(const knoll_sweep_buffers *buffers, int32_t offset, s
 }
 
 knoll_status knoll_sweep_into(const knoll_path *path, const knoll_profile *profile,
-                              const knoll_sweep_options *options, const knoll_sweep_buffers *buffers,
-                              knoll_sweep_report *report, knoll_error *error)
+                              const knoll_sweep_options *options,
+                              const knoll_sweep_buffers *buffers, knoll_sweep_report *report,
+                              knoll_error *error)
 {
     KN_REQUIRE(buffers, error);
     piece part;
