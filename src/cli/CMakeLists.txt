@@ -1,6 +1,6 @@
 add_executable(knoll_cli
-  bake.c flags.c info.c main.c outputs.c progress.c reading.c report.c simplify.c spelling.c
-  stopwatch.c)
+  bake.c flags.c info.c main.c materials.c outputs.c profiles.c progress.c reading.c report.c
+  simplify.c spelling.c stopwatch.c sweep.c)
 knoll_configure_target(knoll_cli)
 knoll_configure_io_target(knoll_cli)
 set_target_properties(knoll_cli PROPERTIES OUTPUT_NAME knoll)

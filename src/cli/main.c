@@ -12,11 +12,12 @@ enum {
     EXIT_BAD_USAGE = 2
 };
 
-static const verb_spec *const VERBS[] = {&BAKE, &INFO, &SIMPLIFY, NULL};
+static const verb_spec *const VERBS[] = {&BAKE, &INFO, &SIMPLIFY, &SWEEP, NULL};
 
 static void print_help(void)
 {
-    printf("Turns heightmaps into seamless, simplified chunks of mesh, and simplifies any mesh.\n\n"
+    printf("Turns heightmaps into seamless, simplified chunks of mesh, simplifies any mesh,\n"
+           "and sweeps profiles along paths.\n\n"
            "Usage: knoll VERB FILE [FLAGS]\n\n");
     for (const verb_spec *const *each = VERBS; *each; each++)
         printf("  %-13s %s\n", (*each)->name, (*each)->summary);

@@ -90,13 +90,19 @@ knoll_status check_picture_name(const char *flag, const char *path, knoll_error 
     return BAD_USAGE(error, "%s is '%.300s', but must end in .png", flag, path);
 }
 
+knoll_status spare_input(const char *path, const char *input, knoll_error *error)
+{
+    if (is_same_file(path, input))
+        return BAD_USAGE(error, "%.300s: this would overwrite the input; choose another name",
+                         path);
+    return KNOLL_OK;
+}
+
 knoll_status open_output(const char *path, const char *input, knoll_output **output,
                          knoll_error *error)
 {
     assert(output_count < MAX_OUTPUTS);
-    if (is_same_file(path, input))
-        return BAD_USAGE(error, "%.300s: this would overwrite the input; choose another name",
-                         path);
+    TRY(spare_input(path, input, error));
     for (size_t i = 0; i < output_count; i++)
         if (is_same_file(path, output_paths[i]) && !is_device(path))
             return BAD_USAGE(error, "%.200s: this is the same file as %.200s; choose another name",
@@ -113,6 +119,23 @@ knoll_status open_output(const char *path, const char *input, knoll_output **out
         outputs[output_count++] = *output;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
+knoll_status write_one_node(const knoll_scene_node *node, knoll_scene_format format,
+                            knoll_output *output, knoll_error *error)
+{
+    knoll_scene_options options = KNOLL_SCENE_OPTIONS_INIT;
+    options.format = format;
+    options.expected_nodes = 1;
+
+    knoll_scene_writer *scene = NULL;
+    knoll_status status = knoll_scene_writer_create(output, &options, &scene, error);
+    if (status == KNOLL_OK)
+        status = knoll_scene_writer_add(scene, node, error);
+    if (status == KNOLL_OK)
+        status = knoll_scene_writer_finish(scene, error);
+    knoll_scene_writer_destroy(scene);
     return status;
 }
 

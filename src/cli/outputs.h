@@ -20,12 +20,19 @@ knoll_status choose_scene_format(const char *path, knoll_scene_format *format, k
 /* Checks that the value of a flag names a PNG. */
 knoll_status check_picture_name(const char *flag, const char *path, knoll_error *error);
 
+/* Fails if writing to `path` would overwrite `input`. For the inputs after the first. */
+knoll_status spare_input(const char *path, const char *input, knoll_error *error);
+
 /*
  * Opens an output, unless it would overwrite `input` or the file of another output. It lasts until
  * close_outputs, and so must `path`.
  */
 knoll_status open_output(const char *path, const char *input, knoll_output **output,
                          knoll_error *error);
+
+/* Writes a whole scene of one mesh. */
+knoll_status write_one_node(const knoll_scene_node *node, knoll_scene_format format,
+                            knoll_output *output, knoll_error *error);
 
 knoll_status commit_outputs(knoll_error *error);
 void close_outputs(void);

@@ -168,17 +168,8 @@ static knoll_status write_level(const simplifying *job, size_t level, knoll_erro
     const knoll_scene_node node = {
         sizeof node,           "mesh", ordered, info->materials, info->material_count,
         KNOLL_CHANNELS_COLOURS};
-    knoll_scene_options options = KNOLL_SCENE_OPTIONS_INIT;
-    options.format = job->request->format;
-    options.expected_nodes = 1;
-
-    knoll_scene_writer *scene = NULL;
-    knoll_status status = knoll_scene_writer_create(job->files[level], &options, &scene, error);
-    if (status == KNOLL_OK)
-        status = knoll_scene_writer_add(scene, &node, error);
-    if (status == KNOLL_OK)
-        status = knoll_scene_writer_finish(scene, error);
-    knoll_scene_writer_destroy(scene);
+    const knoll_status status =
+        write_one_node(&node, job->request->format, job->files[level], error);
     knoll_mesh_destroy(ordered);
     return status;
 }

@@ -14,6 +14,6 @@ typedef struct verb_spec {
     knoll_status (*run)(char **arguments, knoll_error *error);
 } verb_spec;
 
-extern const verb_spec BAKE, INFO, SIMPLIFY;
+extern const verb_spec BAKE, INFO, SIMPLIFY, SWEEP;
 
 #endif

@@ -55,3 +55,19 @@ else()
     COMMAND ${CMAKE_COMMAND} -E echo "skipped: there is no ${listing} (KNOLL_TEST_DATA)")
   set_tests_properties(judge.real_maps PROPERTIES LABELS oracle SKIP_REGULAR_EXPRESSION "^skipped")
 endif()
+
+# The arguments after the path's file are profiles.
+function(add_sweep_tests path)
+  foreach(profile ${ARGN})
+    string(REGEX REPLACE "[.:].*" "" shape "${profile}")
+    get_filename_component(place "${path}" NAME_WE)
+    add_test(NAME judge.${shape}_along_${place} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/solid.sh"
+      $<TARGET_FILE:knoll_cli> "${KNOLL_TEST_DATA}" ${path} ${profile})
+    set_tests_properties(judge.${shape}_along_${place} PROPERTIES LABELS oracle SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+foreach(path blackforest.gpx laguna_seca.csv monaco.geojson)
+  add_sweep_tests(${path} circle:2 box:4x3 road:8 tunnel:8)
+endforeach()
+add_sweep_tests(trefoil.obj circle:0.02 box:0.04x0.03 road:0.05 tunnel:0.04)
