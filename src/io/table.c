@@ -206,7 +206,8 @@ static knoll_status read_values(kn_table *table, const row *cells, knoll_error *
 static knoll_status read_preamble(kn_table *table, char *line, bool is_comment, row *cells,
                                   knoll_error *error)
 {
-    table->separator = find_separator(line);
+    if (!table->separator_is_known)
+        table->separator = find_separator(line);
     split_row(line, table->separator, cells);
     const size_t names = count_names(table, cells);
     const size_t count = cells->count;
@@ -215,6 +216,7 @@ static knoll_status read_preamble(kn_table *table, char *line, bool is_comment, 
     if (names >= 2 && !(is_comment && table->header_line) &&
         (!may_be_prose || names == count || (table->separator != ' ' && names * 2 >= count))) {
         KN_TRY(read_header(table, cells, error));
+        table->separator_is_known = !is_comment;
         cells->count = 0;
         return KNOLL_OK;
     }
@@ -231,12 +233,45 @@ static knoll_status read_preamble(kn_table *table, char *line, bool is_comment, 
     return KNOLL_OK;
 }
 
+/* A spreadsheet's failed formula, such as #N/A or #REF!, is a bad value and no comment. */
+static bool starts_comment(const char *text)
+{
+    if (*text != '#')
+        return strncmp(text, "//", 2) == 0;
+    const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char after = text[1 + length];
+    const bool ends_field = after && strchr(",;\t|", after);
+    return length < 2 ||
+           !(after == '!' || after == '?' || (ends_field && memchr(text, '/', length + 1)));
+}
+
+/* A field in quotes may hold line ends, which become blanks. */
+static bool next_row(kn_text *text)
+{
+    size_t joined = 0;
+    char *at = text->next;
+    for (; !starts_comment(text->next) && *at && !strchr("\r\n", *at); at++) {
+        const bool opens = *at == '"' && (at == text->next || strchr(",;\t|\"", at[-1]));
+        const char *close = opens ? strchr(at + 1, '"') : NULL;
+        if (!close || !strchr(",;\t|\"\r\n", close[1]))
+            continue;
+        for (; at < close; at++)
+            if (*at == '\r' || *at == '\n') {
+                joined += *at == '\n';
+                *at = ' ';
+            }
+    }
+    const bool found = kn_text_next_line(text);
+    text->lines_taken += joined;
+    return found;
+}
+
 static knoll_status read_rows(kn_table *table, kn_row_fn take, void *user, knoll_error *error)
 {
-    while (kn_text_next_line(&table->text)) {
+    while (next_row(&table->text)) {
         char *line = table->text.at;
         char *first = line + strspn(line, " \t\"");
-        const bool is_comment = *first == '#' || strncmp(first, "//", 2) == 0;
+        const bool is_comment = starts_comment(first);
         row cells;
         cells.count = 0;
         if (table->row_count == 0)

@@ -28,6 +28,7 @@ typedef struct kn_table {
     double values[KN_MAX_COLUMNS];
     size_t row_count, field_count;
     char separator;
+    bool separator_is_known;
     /* Lines, or 0: the header, a row of names that were not understood, and the first number with
      * each decimal mark. */
     size_t header_line, strange_line, point_line, comma_line;

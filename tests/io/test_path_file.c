@@ -43,6 +43,7 @@ static void test_csv_as_people_save_it_gives_the_same_points(void **state)
         "My track, 2020\n\n# a comment\nZ\tname\tX (m)\tY\n3\ta b\t1.5\t2\n// "
         "more\n-6.25\t\t4\t5\n",
         "\"x\",\"y\",\"z\",note\n\"1,5\",2,3,\"a, b; c\"\n4,5,\"-6,25\",\n",
+        "x,y,z,note\n1.5,2,3,a;b\tc\n4,5,-6.25,\"two\nlines\"\n",
         "# z y x\n  3   2  1.5\n-6.25 5 4\n",
         "2020 season\n1.5, 2, 3,\n4, 5, -6.25,\n",
         "Northing,Easting,elevation_m\n-3,1.5,2\n6.25,4,5\n",
@@ -113,6 +114,8 @@ static void test_a_bad_file_is_refused_with_its_cause(void **state)
         {"a.csv", "1,oops,3\n1,2,3\n4,5,6", "line 1: 'oops'"},
         {"a.csv", "1,2,3\n4,nan,6", "line 2: 'nan'"},
         {"a.csv", "1,2,3\n4,,6", "line 2: column 2"},
+        {"a.csv", "1,2\n#N/A,3\n4,5", "line 2: '#N/A'"},
+        {"a.csv", "x,z\n#DIV/0!,3\n4,5", "line 2: '#DIV/0!'"},
         {"a.csv", "a,b,c\n1,2,3", "line 1: these names"},
         {"a.csv", "x (ft),z\n1,2", "metres"},
         {"a.csv", "x,roll\n1,2", "header needs"},
