@@ -40,8 +40,7 @@ static void test_csv_as_people_save_it_gives_the_same_points(void **state)
     static const char *const TEXTS[] = {
         "1.5,2,3\n4,5,-6.25",
         "\xEF\xBB\xBFx;y;z\r\n1,5;2;3\r\n;;\r\n4;5;-6,25\r\n",
-        "My track, 2020\n\n# a comment\nZ\tname\tX (m)\tY\n3\ta b\t1.5\t2\n// "
-        "more\n-6.25\t\t4\t5\n",
+        "My track, 2020\n\n# a\nZ\tname\tX (m)\tY\n3\ta b\t1.5\t2\n// b\n-6.25\t\t4\t5\n",
         "\"x\",\"y\",\"z\",note\n\"1,5\",2,3,\"a, b; c\"\n4,5,\"-6,25\",\n",
         "x,y,z,note\n1.5,2,3,a;b\tc\n4,5,-6.25,\"two\nlines\"\n",
         "# z y x\n  3   2  1.5\n-6.25 5 4\n",
