@@ -240,8 +240,10 @@ KNOLL_API const float *knoll_profile_points(const knoll_profile *profile);
 typedef enum knoll_subdivision {
     /** Only where the path bends, rolls or scales, until the surface is within `tolerance`. */
     KNOLL_SUBDIVISION_TOLERANCE = 0,
-    /** At each node, and `rings_between` more after it. Moving a node then changes no index, unless
-     * the path comes to bend or twist by over 100 degrees between two rings: there, more are added.
+    /**
+     * At each node, and `rings_between` more after it. Moving a node then changes no index, short of
+     * wringing the sweep: rings are added where it would bend or twist by over 100 degrees between
+     * two, and vertices where a shared normal would face away from a triangle.
      */
     KNOLL_SUBDIVISION_COUNT = 1,
     /** Every `spacing` metres from the start. */
@@ -328,7 +330,7 @@ KNOLL_API knoll_status knoll_sweep(const knoll_path *path, const knoll_profile *
                                    const knoll_sweep_options *options, knoll_mesh **mesh,
                                    knoll_sweep_report *report, knoll_error *error);
 
-/** Fills the report's counts and origin, and finds no tight bends. It allocates nothing. */
+/** Fills the report alone, to size your buffers by. It allocates nothing. */
 KNOLL_API knoll_status knoll_sweep_measure(const knoll_path *path, const knoll_profile *profile,
                                            const knoll_sweep_options *options,
                                            knoll_sweep_report *report, knoll_error *error);

@@ -5,10 +5,8 @@
 /* The square of the cosine of 14 degrees. */
 #define GENTLE_TURN 0.94
 
-/* A normal is kept a degree in front of each triangle, and is put three in front when it is not. */
-#define LEAST_COSINE 0.017
-#define MENDED_COSINE 0.05
-#define MAX_ROUNDS 32
+/* A normal must be more in front of its triangle than rounding can undo. */
+#define LEAST_COSINE 1e-3
 
 static bool is_gentle(kn_vector a, kn_vector b)
 {
@@ -16,7 +14,7 @@ static bool is_gentle(kn_vector a, kn_vector b)
     return dot > 0.0 && dot * dot > GENTLE_TURN * kn_dot(a, a) * kn_dot(b, b);
 }
 
-bool kn_band_is_rough(const kn_plan *plan, const kn_ring *from, const kn_ring *to)
+static bool is_rough(const kn_plan *plan, const kn_ring *from, const kn_ring *to)
 {
     const kn_shading *start = &from->after;
     const kn_shading *end = kn_ring_before(to);
@@ -25,64 +23,58 @@ bool kn_band_is_rough(const kn_plan *plan, const kn_ring *from, const kn_ring *t
     const kn_vector y_step = kn_subtract(to->y_axis, from->y_axis);
     const double reach = plan->profile->reach;
     const double swing = (kn_dot(x_step, x_step) + kn_dot(y_step, y_step)) * reach * reach;
-    return from->is_held || to->is_held || 4.0 * swing > kn_dot(step, step) ||
-           !is_gentle(start->x, end->x) || !is_gentle(start->y, end->y) ||
-           !is_gentle(start->forward, step) || !is_gentle(end->forward, step);
+    return from->is_held || to->is_held || from->is_mitred || to->is_mitred ||
+           4.0 * swing > kn_dot(step, step) || !is_gentle(start->x, end->x) ||
+           !is_gentle(start->y, end->y) || !is_gentle(start->forward, step) ||
+           !is_gentle(end->forward, step);
 }
 
-static kn_vector read_vector(kn_stream stream, size_t vertex)
+/* Gives the triangle's own normal to each corner whose normal faces away. False if none does. */
+static bool mend_corners(const kn_plan *plan, kn_vertex corners[3])
 {
-    float values[3];
-    memcpy(values, stream.first + vertex * stream.stride, sizeof values);
-    return kn_vector_of(values);
-}
-
-/* Returns whether it changed a normal. Only those of the given row are its to change. */
-static bool mend_triangle(const kn_skin *skin, const size_t corners[3], size_t row)
-{
-    const kn_vector area = kn_area_vector(read_vector(skin->positions, corners[0]),
-                                          read_vector(skin->positions, corners[1]),
-                                          read_vector(skin->positions, corners[2]));
+    const kn_vector area =
+        kn_area_vector(kn_vector_of(corners[0].position), kn_vector_of(corners[1].position),
+                       kn_vector_of(corners[2].position));
     if (kn_dot(area, area) == 0.0)
         return false;
     const kn_vector face =
-        kn_scale(area, (kn_skin_is_mirrored(skin->plan) ? -1.0 : 1.0) / kn_length(area));
-    bool is_changed = false;
+        kn_scale(area, (kn_skin_is_mirrored(plan) ? -1.0 : 1.0) / kn_length(area));
+    bool is_mended = false;
     for (int i = 0; i < 3; i++) {
-        const kn_vector normal = read_vector(skin->normals, corners[i]);
-        const double cosine = kn_dot(normal, face);
-        if (corners[i] / skin->plan->profile->rail_count != row || cosine >= LEAST_COSINE)
+        if (kn_dot(kn_vector_of(corners[i].normal), face) >= LEAST_COSINE)
             continue;
-        float mended[3];
-        kn_vector_store(kn_unit_or(kn_add_scaled(normal, face, MENDED_COSINE - cosine), face),
-                        mended);
-        kn_stream_write(skin->normals, corners[i], mended, sizeof mended);
-        is_changed = true;
+        kn_vector_store(face, corners[i].normal);
+        is_mended = true;
     }
-    return is_changed;
+    return is_mended;
 }
 
-static bool mend_band(const kn_skin *skin, size_t first_row, size_t row)
+uint32_t kn_skin_mend(const kn_skin *skin, const kn_ring *from, const kn_ring *to, uint32_t band,
+                      uint32_t first_vertex)
 {
-    const knoll_profile *profile = skin->plan->profile;
-    const size_t nearby = first_row * profile->rail_count;
-    const size_t next = nearby + profile->rail_count;
-    bool is_changed = false;
-    for (uint32_t i = 0; i < profile->segment_count; i++) {
-        const kn_segment side = profile->segments[i];
-        const size_t strip[] = {nearby + side.from, next + side.from, nearby + side.to,
-                                nearby + side.to,   next + side.from, next + side.to};
-        is_changed |= mend_triangle(skin, strip, row);
-        is_changed |= mend_triangle(skin, strip + 3, row);
+    const kn_plan *plan = skin->plan;
+    if (!is_rough(plan, from, to))
+        return 0;
+    const knoll_profile *profile = plan->profile;
+    kn_row start = kn_row_of(plan, from, &from->after);
+    kn_row end = kn_row_of(plan, to, kn_ring_before(to));
+    uint32_t count = 0;
+    for (const kn_segment_run *run = profile->runs; run < profile->runs + profile->run_count;
+         run++) {
+        for (size_t i = 0; i < (size_t)2 * run->count; i++) {
+            const kn_segment side = profile->segments[run->first + i / 2];
+            const kn_rail *left = &profile->rails[side.from];
+            const kn_rail *right = &profile->rails[side.to];
+            kn_vertex corners[] = {kn_row_vertex(&start, i % 2 ? right : left),
+                                   kn_row_vertex(&end, left),
+                                   kn_row_vertex(i % 2 ? &end : &start, right)};
+            if (!mend_corners(plan, corners))
+                continue;
+            kn_skin_own_triangle(skin, kn_skin_first_index(skin, *run, band) + 3 * i,
+                                 first_vertex + count);
+            for (int corner = 0; corner < 3; corner++)
+                kn_skin_vertex(skin, first_vertex + count++, &corners[corner]);
+        }
     }
-    return is_changed;
-}
-
-void kn_skin_mend_row(const kn_skin *skin, uint32_t row, bool has_before, bool has_after)
-{
-    bool is_changed = skin->positions.first && skin->normals.first;
-    for (int round = 0; is_changed && round < MAX_ROUNDS; round++) {
-        is_changed = has_before && mend_band(skin, row - 1, row);
-        is_changed |= has_after && mend_band(skin, row, row);
-    }
+    return count;
 }

@@ -68,6 +68,7 @@ static void mitre(const kn_plan *plan, const kn_span *span, kn_ring *ring)
     kn_vector right = stretched(joint, joint->right, stretch);
     kn_vector up = stretched(joint, kn_cross(joint->right, joint->forward), stretch);
     kn_roll(&right, &up, span->traits[KN_ROLL].from);
+    ring->is_mitred = true;
     ring->facing = joint->forward;
     ring->x_axis = kn_scale(right, span->traits[KN_SCALE_X].from);
     ring->y_axis = kn_scale(up, span->traits[KN_SCALE_Y].from);
@@ -108,6 +109,7 @@ static void lean_towards(const kn_plan *plan, const kn_joint *joint, double dist
     ring->x_axis = kn_add_scaled(ring->x_axis, forward, -kn_dot(ring->after.x, lean));
     ring->y_axis = kn_add_scaled(ring->y_axis, forward, -kn_dot(ring->after.y, lean));
     ring->facing = kn_add(ring->facing, lean);
+    ring->is_mitred = true;
 }
 
 static void place(const kn_plan *plan, const kn_cursor *cursor, kn_ring *ring)
@@ -124,7 +126,7 @@ static void place(const kn_plan *plan, const kn_cursor *cursor, kn_ring *ring)
     ring->x_axis = ring->after.x;
     ring->y_axis = ring->after.y;
     ring->facing = ring->after.forward;
-    ring->is_split = ring->is_held = false;
+    ring->is_split = ring->is_mitred = ring->is_held = false;
     if (kn_cursor_is_at_node(cursor)) {
         ring->distance = kn_span_start(path, cursor->span);
         if (path->options.closed || (number > 0 && !is_last))
@@ -243,6 +245,7 @@ void kn_cut_at(const kn_plan *plan, double distance, kn_cut *cut)
                       .x_axis = kn_lerp(ring->x_axis, next.x_axis, share),
                       .y_axis = kn_lerp(ring->y_axis, next.y_axis, share),
                       .facing = kn_lerp(ring->facing, next.facing, share),
+                      .is_mitred = ring->is_mitred || next.is_mitred,
                       .is_held = ring->is_held && next.is_held,
                       .after = blend(&ring->after, kn_ring_before(&next), share)};
 }

@@ -15,7 +15,7 @@ typedef struct kn_ring {
     kn_vector centre, x_axis, y_axis;
     /* Square to its plane. */
     kn_vector facing;
-    bool is_split, is_held;
+    bool is_split, is_mitred, is_held;
     kn_shading after;
     /* Only if it is split. */
     kn_shading before;

@@ -22,44 +22,27 @@ kn_placing kn_placing_of(const kn_plan *plan, const kn_ring *ring)
     return placing_of(plan, ring->centre, ring->x_axis, ring->y_axis);
 }
 
-/* cglm's own has changed its rounding between versions. */
-static inline void normalise(vec3 direction)
+kn_row kn_row_of(const kn_plan *plan, const kn_ring *ring, const kn_shading *shading)
 {
-    const float squared = glm_vec3_dot(direction, direction);
-    if (squared > 0.0F)
-        glm_vec3_scale(direction, 1.0F / sqrtf(squared), direction);
-    else
-        glm_vec3_copy((vec3){0.0F, 1.0F, 0.0F}, direction);
+    const double sign = kn_skin_is_mirrored(plan) ? -1.0 : 1.0;
+    return (kn_row){kn_placing_of(plan, ring),
+                    placing_of(plan, shading->forward, shading->x_rate, shading->y_rate),
+                    placing_of(plan, (kn_vector){0.0, 0.0, 0.0}, kn_scale(shading->x, sign),
+                               kn_scale(shading->y, sign)),
+                    plan->path->axes->rows_run_north != plan->options.inward,
+                    (float)(ring->distance / plan->options.uv_repeat)};
 }
 
 void kn_skin_row(const kn_skin *skin, const kn_ring *ring, const kn_shading *shading, uint32_t row)
 {
-    const kn_plan *plan = skin->plan;
-    const double sign = kn_skin_is_mirrored(plan) ? -1.0 : 1.0;
-    kn_placing placing = kn_placing_of(plan, ring);
-    kn_placing travel = placing_of(plan, shading->forward, shading->x_rate, shading->y_rate);
-    kn_placing section = placing_of(plan, (kn_vector){0.0, 0.0, 0.0}, kn_scale(shading->x, sign),
-                                    kn_scale(shading->y, sign));
-    const int v_runs_up = plan->path->axes->rows_run_north != plan->options.inward;
-    const float v = (float)(ring->distance / plan->options.uv_repeat);
-
+    /* Copies, which the writes cannot be feared to change. */
     const kn_skin out = *skin;
-    const size_t count = plan->profile->rail_count;
-    const kn_rail *rails = plan->profile->rails;
-    for (size_t i = 0, vertex = row * count; i < count; i++, vertex++) {
-        vec3 position;
-        vec3 forward;
-        vec3 along;
-        vec3 normal;
-        kn_place(&placing, rails[i].x, rails[i].y, position);
-        kn_place(&travel, rails[i].x, rails[i].y, forward);
-        kn_place(&section, rails[i].along_x, rails[i].along_y, along);
-        glm_vec3_cross(forward, along, normal);
-        normalise(normal);
-        const float uv[] = {rails[i].u[v_runs_up], v};
-        kn_stream_write(out.positions, vertex, position, sizeof position);
-        kn_stream_write(out.normals, vertex, normal, sizeof normal);
-        kn_stream_write(out.uvs, vertex, uv, sizeof uv);
+    kn_row side = kn_row_of(skin->plan, ring, shading);
+    const size_t count = skin->plan->profile->rail_count;
+    const kn_rail *rails = skin->plan->profile->rails;
+    for (size_t i = 0; i < count; i++) {
+        const kn_vertex vertex = kn_row_vertex(&side, &rails[i]);
+        kn_skin_vertex(&out, row * count + i, &vertex);
     }
 }
 
@@ -79,7 +62,12 @@ static inline void write_triangle(kn_stream indices, size_t first, bool rewinds,
         kn_stream_write(indices, first, narrow, sizeof narrow);
 }
 
-/* All the bands of one material come before those of the next. */
+void kn_skin_own_triangle(const kn_skin *skin, size_t first_index, uint32_t first_vertex)
+{
+    const uint32_t a = skin->base_vertex + first_vertex;
+    write_triangle(skin->indices, first_index, is_rewound(skin->plan), a, a + 1, a + 2);
+}
+
 void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row)
 {
     const knoll_profile *profile = skin->plan->profile;
@@ -89,7 +77,7 @@ void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row)
     const uint32_t next = nearby + profile->rail_count;
     for (uint32_t i = 0; indices.first && i < profile->run_count; i++) {
         const kn_segment_run run = profile->runs[i];
-        size_t index = 6 * ((size_t)run.first * skin->bands + (size_t)band * run.count);
+        size_t index = kn_skin_first_index(skin, run, band);
         for (uint32_t k = 0; k < run.count; k++, index += 6) {
             const kn_segment side = profile->segments[run.first + k];
             write_triangle(indices, index, rewinds, nearby + side.from, next + side.from,
@@ -116,16 +104,12 @@ void kn_skin_cap(const kn_skin *skin, const kn_ring *ring, bool is_end, uint32_t
         const kn_vector facing =
             kn_add_scaled(kn_add_scaled(kn_scale(x, vertex->normal[0]), y, vertex->normal[1]), back,
                           is_end ? -vertex->normal[2] : vertex->normal[2]);
-        vec3 position;
-        vec3 normal;
-        kn_place(&placing, vertex->x, vertex->y, position);
-        store(plan, kn_scale(facing, plan->options.inward ? -1.0 : 1.0), normal);
-        normalise(normal);
-        const float uv[] = {turns_u ? 1.0F - vertex->u : vertex->u,
-                            plan->path->axes->rows_run_north ? 1.0F - vertex->v : vertex->v};
-        kn_stream_write(skin->positions, first_vertex + i, position, sizeof position);
-        kn_stream_write(skin->normals, first_vertex + i, normal, sizeof normal);
-        kn_stream_write(skin->uvs, first_vertex + i, uv, sizeof uv);
+        kn_vertex out = {.uv = {turns_u ? 1.0F - vertex->u : vertex->u,
+                                plan->path->axes->rows_run_north ? 1.0F - vertex->v : vertex->v}};
+        kn_place(&placing, vertex->x, vertex->y, out.position);
+        store(plan, kn_scale(facing, plan->options.inward ? -1.0 : 1.0), out.normal);
+        kn_normalise(out.normal);
+        kn_skin_vertex(skin, first_vertex + i, &out);
     }
     const uint32_t base = skin->base_vertex + first_vertex;
     for (uint32_t i = 0; i < profile->cap_index_count; i += 3)

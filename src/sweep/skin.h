@@ -13,7 +13,7 @@ typedef struct kn_stream {
     size_t stride;
 } kn_stream;
 
-/* The vertices are rows of rails, then those of the caps. */
+/* The vertices are rows of rails, those of the caps, and then those that mending adds. */
 typedef struct kn_skin {
     const kn_plan *plan;
     kn_stream positions, normals, uvs, indices;
@@ -37,11 +37,64 @@ static inline void kn_place(kn_placing *placing, float x, float y, vec3 position
     glm_vec3_add(placing->centre, offset, position);
 }
 
+typedef struct kn_vertex {
+    vec3 position, normal;
+    float uv[2];
+} kn_vertex;
+
+/* One side of a ring, ready to give the vertex of any rail. */
+typedef struct kn_row {
+    kn_placing placing, travel, section;
+    int v_runs_up;
+    float v;
+} kn_row;
+
+kn_row kn_row_of(const kn_plan *plan, const kn_ring *ring, const kn_shading *shading);
+
+/* cglm's own has changed its rounding between versions. */
+static inline void kn_normalise(vec3 direction)
+{
+    const float squared = glm_vec3_dot(direction, direction);
+    if (squared > 0.0F)
+        glm_vec3_scale(direction, 1.0F / sqrtf(squared), direction);
+    else
+        glm_vec3_copy((vec3){0.0F, 1.0F, 0.0F}, direction);
+}
+
+static inline kn_vertex kn_row_vertex(kn_row *row, const kn_rail *rail)
+{
+    kn_vertex vertex = {.uv = {rail->u[row->v_runs_up], row->v}};
+    vec3 forward;
+    vec3 along;
+    kn_place(&row->placing, rail->x, rail->y, vertex.position);
+    kn_place(&row->travel, rail->x, rail->y, forward);
+    kn_place(&row->section, rail->along_x, rail->along_y, along);
+    glm_vec3_cross(forward, along, vertex.normal);
+    kn_normalise(vertex.normal);
+    return vertex;
+}
+
 static inline void kn_stream_write(kn_stream stream, size_t item, const void *value, size_t size)
 {
     if (stream.first)
         memcpy(stream.first + item * stream.stride, value, size);
 }
+
+static inline void kn_skin_vertex(const kn_skin *skin, size_t number, const kn_vertex *vertex)
+{
+    kn_stream_write(skin->positions, number, vertex->position, sizeof vertex->position);
+    kn_stream_write(skin->normals, number, vertex->normal, sizeof vertex->normal);
+    kn_stream_write(skin->uvs, number, vertex->uv, sizeof vertex->uv);
+}
+
+/* All the bands of one material come before those of the next. */
+static inline size_t kn_skin_first_index(const kn_skin *skin, kn_segment_run run, uint32_t band)
+{
+    return 6 * ((size_t)run.first * skin->bands + (size_t)band * run.count);
+}
+
+/* Three vertices in a row, anticlockwise in glTF's axes. */
+void kn_skin_own_triangle(const kn_skin *skin, size_t first_index, uint32_t first_vertex);
 
 /* Whether the engine's normals are against the cross product of a side's forward and along. */
 static inline bool kn_skin_is_mirrored(const kn_plan *plan)
@@ -57,10 +110,11 @@ void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row);
 void kn_skin_cap(const kn_skin *skin, const kn_ring *ring, bool is_end, uint32_t first_vertex,
                  size_t first_index);
 
-/* Whether a band is so bent, twisted or squeezed that a true normal might face away from it. */
-bool kn_band_is_rough(const kn_plan *plan, const kn_ring *from, const kn_ring *to);
-
-/* Tilts a row's normals until they face as their triangles do, in the bands before and after it. */
-void kn_skin_mend_row(const kn_skin *skin, uint32_t row, bool has_before, bool has_after);
+/*
+ * Where a band is squeezed or wrung, a true normal can face away from one of its triangles. This
+ * gives each such triangle vertices of its own, from `first_vertex` on, and returns how many.
+ */
+uint32_t kn_skin_mend(const kn_skin *skin, const kn_ring *from, const kn_ring *to, uint32_t band,
+                      uint32_t first_vertex);
 
 #endif

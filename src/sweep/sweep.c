@@ -9,6 +9,8 @@ typedef struct piece {
     kn_cut start, end;
     bool has_cap[2];
     uint32_t bands, rows;
+    /* Those of the rows and the caps. */
+    uint32_t plain_vertices;
     knoll_sweep_report report;
 } piece;
 
@@ -55,7 +57,7 @@ static bool choose_caps(piece *part)
     return is_loop;
 }
 
-static knoll_status measure(piece *part, const knoll_path *path, const knoll_profile *profile,
+static knoll_status lay_out(piece *part, const knoll_path *path, const knoll_profile *profile,
                             const knoll_sweep_options *options, const knoll_sweep_report *report,
                             knoll_error *error)
 {
@@ -89,10 +91,9 @@ static knoll_status measure(piece *part, const knoll_path *path, const knoll_pro
     part->bands = (uint32_t)bands;
     part->rows = (uint32_t)(bands + splits + 1.0);
     part->report.rings = part->bands + !is_loop;
-    part->report.vertex_count = (uint32_t)vertices;
+    part->plain_vertices = (uint32_t)vertices;
     part->report.index_count = (uint32_t)indices;
     part->report.submesh_count = profile->run_count + (uint32_t)caps;
-    part->report.tight_bend_count = 0;
     memcpy(part->report.origin, own->origin, sizeof own->origin);
     return KNOLL_OK;
 }
@@ -108,42 +109,53 @@ static void note_tight_bend(knoll_sweep_report *report, const kn_ring *ring, boo
     *bend = (knoll_range){goes_on ? bend->from : ring->distance, ring->distance};
 }
 
-static void write_sides(piece *part, const kn_skin *skin)
+/* Returns the piece's count of vertices. A skin with no streams only counts, and finds the bends.
+ */
+static uint64_t write_sides(piece *part, const kn_skin *skin)
 {
+    const bool writes = skin->positions.first || skin->normals.first || skin->uvs.first;
     kn_walk walk;
     kn_ring rings[2];
     kn_walk_start(&walk, &part->plan, part->start.cursor);
     kn_walk_take(&walk, &rings[0]);
     rings[0] = part->start.ring;
+    part->report.tight_bend_count = 0;
     note_tight_bend(&part->report, &rings[0], false);
 
-    uint32_t row = 0;
-    bool follows_band = false;
-    bool was_rough = false;
-    for (uint32_t band = 0; band < part->bands; band++, row++) {
+    uint64_t vertices = part->plain_vertices;
+    for (uint32_t band = 0, row = 0; band < part->bands; band++, row++) {
         const kn_ring *from = &rings[band % 2];
         kn_ring *to = &rings[1 - band % 2];
-        const bool is_last = band + 1 == part->bands;
-        if (is_last)
+        if (band + 1 == part->bands)
             *to = part->end.ring;
         else
             kn_walk_take(&walk, to);
         note_tight_bend(&part->report, to, from->is_held);
 
-        if (!follows_band)
+        row += band > 0 && from->is_split;
+        if (writes && (band == 0 || from->is_split))
             kn_skin_row(skin, from, &from->after, row);
-        kn_skin_row(skin, to, kn_ring_before(to), row + 1);
+        if (writes)
+            kn_skin_row(skin, to, kn_ring_before(to), row + 1);
         kn_skin_band(skin, band, row);
-
-        const bool is_rough = kn_band_is_rough(&part->plan, from, to);
-        if (is_rough || (follows_band && was_rough))
-            kn_skin_mend_row(skin, row, follows_band, true);
-        follows_band = !to->is_split && !is_last;
-        if (is_rough && !follows_band)
-            kn_skin_mend_row(skin, row + 1, true, false);
-        row += !follows_band;
-        was_rough = is_rough;
+        vertices += kn_skin_mend(skin, from, to, band, (uint32_t)vertices);
     }
+    return vertices;
+}
+
+static knoll_status measure(piece *part, const knoll_path *path, const knoll_profile *profile,
+                            const knoll_sweep_options *options, const knoll_sweep_report *report,
+                            knoll_error *error)
+{
+    KN_TRY(lay_out(part, path, profile, options, report, error));
+    const uint64_t vertices = write_sides(part, &(kn_skin){.plan = &part->plan});
+    if (vertices > UINT32_MAX)
+        return KN_FAIL(
+            error, KNOLL_ERROR_LIMIT,
+            "the sweep has %llu vertices, more than 32 bits can count: sweep it in pieces",
+            (unsigned long long)vertices);
+    part->report.vertex_count = (uint32_t)vertices;
+    return KNOLL_OK;
 }
 
 static void write_piece(piece *part, const kn_skin *skin, knoll_submesh *submeshes)
