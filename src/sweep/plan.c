@@ -7,7 +7,7 @@
 #define LEAST_LENGTH 1e-12
 
 /* The stations' measures are estimates, and vary along a stretch. */
-#define TOLERANCE_SAFETY 1.1
+#define TOLERANCE_SAFETY 1.25
 
 /* The most that the path bends or twists between rings: by tolerance, and by count. */
 #define MAX_FINE_TURN 0.5
