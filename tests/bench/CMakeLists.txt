@@ -11,11 +11,12 @@ find_package(PNG REQUIRED)
 
 add_executable(knoll_bench
   cases.c csv.c distance.c main.c model.c peer.c settings.c shape.c stop.c table.c timing.c
-  suite_cache.c suite_memory.c suite_mesh.c suite_terrain.c suite_threads.c
+  suite_cache.c suite_memory.c suite_mesh.c suite_sweep.c suite_terrain.c suite_threads.c
   "${PROJECT_SOURCE_DIR}/examples/mountains.c")
 knoll_configure_target(knoll_bench)
 target_compile_definitions(knoll_bench PRIVATE
-  _POSIX_C_SOURCE=200809L KNOLL_TEST_DATA="${KNOLL_TEST_DATA}")
+  _POSIX_C_SOURCE=200809L KNOLL_TEST_DATA="${KNOLL_TEST_DATA}"
+  KNOLL_TUBE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/tube.js")
 target_include_directories(knoll_bench PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 target_include_directories(knoll_bench SYSTEM PRIVATE "${KNOLL_MESHOPTIMIZER_INCLUDE_DIR}")
 target_link_libraries(knoll_bench PRIVATE

@@ -9,7 +9,8 @@ static const struct {
     const char *name;
     void (*run)(const bench_settings *settings, const case_list *list);
 } SUITES[] = {{"terrain", suite_terrain}, {"threads", suite_threads}, {"memory", suite_memory},
-              {"mesh", suite_mesh},       {"growth", suite_growth},   {"cache", suite_cache}};
+              {"mesh", suite_mesh},       {"growth", suite_growth},   {"cache", suite_cache},
+              {"sweep", suite_sweep}};
 
 enum {
     SUITE_COUNT = sizeof SUITES / sizeof *SUITES

@@ -21,6 +21,11 @@ else
     need_packages libcmocka-dev libmeshoptimizer-dev
 fi
 
+if [ ! -d "$root/tests/node_modules/three" ] && command -v npm > /dev/null; then
+    npm ci --prefix "$root/tests" --no-audit --no-fund --ignore-scripts >&2 ||
+        echo "npm failed, so sweeps are not compared with three.js" >&2
+fi
+
 cmake -S "$root" -B "$build" -DCMAKE_BUILD_TYPE=Release -DKNOLL_BENCH=ON \
     -U 'KNOLL_MESHOPTIMIZER_*' -DKNOLL_MESHOPTIMIZER_ROOT="$peer" >&2
 cmake --build "$build" --target knoll_bench --parallel "$(job_count)" >&2

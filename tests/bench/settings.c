@@ -17,7 +17,7 @@ static const char USAGE[] =
     "\n"
     "Measures the given maps; else the cases in the data folder; else generated ones.\n"
     "\n"
-    "  --suites LIST     of terrain, threads, memory, mesh, growth, cache (default: all)\n"
+    "  --suites LIST     of terrain, threads, memory, mesh, growth, cache, sweep (default: all)\n"
     "  --cases LIST      maps, or maps with a bound, such as fuji,helens@2 (default: all)\n"
     "  --efforts LIST    of fast, default, best (default: all)\n"
     "  --repeats N       each time is the best of N runs (default: 3)\n"

@@ -10,5 +10,6 @@ void suite_memory(const bench_settings *settings, const case_list *list);
 void suite_mesh(const bench_settings *settings, const case_list *list);
 void suite_growth(const bench_settings *settings, const case_list *list);
 void suite_cache(const bench_settings *settings, const case_list *list);
+void suite_sweep(const bench_settings *settings, const case_list *list);
 
 #endif
