@@ -11,7 +11,7 @@ static const double MIN_FIELD_OF_VIEW = 1e-3, MAX_FIELD_OF_VIEW = 3.0;
 
 /* Along the camera's right, up and forward. */
 static const double TO_SUN[3] = {-0.48, 0.8, -0.36};
-static const double GRAZING_LIGHT = 0.35;
+static const double GRAZING_LIGHT = 0.55;
 
 /* From a framed box to the eye, and the share of the picture that the box may span. */
 static const double THREE_QUARTERS[3] = {0.48, 0.6, 0.64};
