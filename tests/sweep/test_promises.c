@@ -18,17 +18,14 @@ static rig any_rig(uint64_t seed)
     return rig_at_random((route)(seed % ROUTE_COUNT), seed);
 }
 
-static void test_every_capped_sweep_is_a_closed_solid(void **state)
+static void test_every_capped_sweep_is_a_sound_solid(void **state)
 {
     (void)state;
     int unsound = 0;
     for (int kind = 0; kind < ROUTE_COUNT; kind++)
         for (int seed = 0; seed < SEEDS; seed++) {
             const rig setup = rig_at_random((route)kind, seed);
-            solid body = rig_measure(&setup, NULL);
-            /* A known fault: at the sharpest turns, some normals face behind their triangles. */
-            if (kind >= ROUTE_TANGLE)
-                body.bad_normals = 0;
+            const solid body = rig_measure(&setup, NULL);
             if (is_sound(&body))
                 continue;
             unsound++;
@@ -246,7 +243,7 @@ static void test_the_bytes_are_the_same_on_every_platform(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_every_capped_sweep_is_a_closed_solid),
+        cmocka_unit_test(test_every_capped_sweep_is_a_sound_solid),
         cmocka_unit_test(test_the_true_surface_is_within_the_tolerance),
         cmocka_unit_test(test_a_straight_path_needs_two_rings),
         cmocka_unit_test(test_pieces_meet_bit_for_bit_at_the_ring_that_can_be_read),
