@@ -7,6 +7,9 @@
 /* Of 15 degrees. Nearer to vertical, a level frame would spin. */
 #define STEEP_COSINE 0.9659
 
+/* Of 60 degrees: the most by which level frames may disagree across a corner. */
+#define WRUNG_COSINE 0.5
+
 /* Spans that meet at a smaller angle, in radians, make no corner. */
 #define LEAST_CORNER 1e-5
 
@@ -50,14 +53,32 @@ static double angle_about(kn_vector forward, kn_vector from, kn_vector to)
     return kn_angle_of(kn_dot(from, to), kn_dot(kn_cross(from, to), forward));
 }
 
+static void loosen(knoll_path *path, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        path->stations[i].is_anchor = path->stations[i].is_level = false;
+}
+
+/* A corner that turns over the top would wring its mitre. The span after it takes the twist. */
+static void loosen_after_wrung_corners(knoll_path *path)
+{
+    for (size_t i = path->options.closed ? 0 : 1; i < path->span_count; i++) {
+        const kn_span *span = &path->spans[i];
+        const kn_station *in = &path->stations[(i ? span->first_station : path->station_count) - 1];
+        const kn_station *out = &path->stations[span->first_station];
+        if (in->is_level && out->is_level &&
+            kn_dot(carry(in->right, in->forward, out->forward), out->right) < WRUNG_COSINE)
+            loosen(path, span->first_station, span->last_station);
+    }
+}
+
 /* A given up replaces the level frames of the span at that end. */
 static void anchor_end(knoll_path *path, const kn_span *span, size_t end, const double given[3])
 {
     const kn_vector up = kn_from_engine(path->axes, given);
     if (path->options.closed || kn_length(up) == 0.0)
         return;
-    for (size_t i = span->first_station + 1; i < span->last_station; i++)
-        path->stations[i].is_anchor = path->stations[i].is_level = false;
+    loosen(path, span->first_station + 1, span->last_station);
     kn_station *station = &path->stations[end];
     station->right = squared_to(station->forward, kn_cross(station->forward, up));
     station->is_anchor = true;
@@ -73,6 +94,7 @@ static size_t place_anchors(knoll_path *path)
         stations[i].right = level_right(stations[i].forward);
         stations[i].is_anchor = stations[i].is_level = is_level && !is_steep(stations[i].forward);
     }
+    loosen_after_wrung_corners(path);
     stations[0].is_anchor |= !is_level;
     anchor_end(path, &path->spans[0], 0, path->options.start_up);
     anchor_end(path, &path->spans[path->span_count - 1], path->station_count - 1,

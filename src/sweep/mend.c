@@ -65,8 +65,9 @@ uint32_t kn_skin_mend(const kn_skin *skin, const kn_ring *from, const kn_ring *t
             const kn_segment side = profile->segments[run->first + i / 2];
             const kn_rail *left = &profile->rails[side.from];
             const kn_rail *right = &profile->rails[side.to];
-            kn_vertex corners[] = {kn_row_vertex(&start, i % 2 ? right : left),
-                                   kn_row_vertex(&end, left),
+            const bool is_first = kn_is_cut_from_first(left, right);
+            kn_vertex corners[] = {kn_row_vertex(&start, i % 2 && !is_first ? right : left),
+                                   kn_row_vertex(&end, i % 2 || !is_first ? left : right),
                                    kn_row_vertex(i % 2 ? &end : &start, right)};
             if (!mend_corners(plan, corners))
                 continue;

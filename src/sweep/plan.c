@@ -13,6 +13,9 @@
 #define MAX_FINE_TURN 0.5
 #define MAX_COARSE_TURN 1.75
 
+/* Of half a turn of 174 degrees. */
+#define DOUBLING_BACK_COSINE 0.05
+
 /* A span that needs less than this share of a step is a straight prism. */
 #define STRAIGHT_STEPS 1e-3
 
@@ -126,6 +129,11 @@ static void count_by_spacing(const kn_plan *plan, const kn_span *span, kn_cursor
     cursor->count = kn_max(last - cursor->measure, 0.0) + cursor->has_node;
 }
 
+static bool doubles_back(const kn_joint *joint)
+{
+    return joint->is_corner && joint->half_cosine < DOUBLING_BACK_COSINE;
+}
+
 kn_cursor kn_cursor_in_span(const kn_plan *plan, size_t span)
 {
     kn_cursor cursor = {.span = span, .count = 1.0, .has_node = true};
@@ -137,6 +145,12 @@ kn_cursor kn_cursor_in_span(const kn_plan *plan, size_t span)
         count_by_count(plan, &plan->path->spans[span], &cursor);
     else
         count_by_spacing(plan, &plan->path->spans[span], &cursor);
+
+    /* The mitres where a path doubles back lie along it, and two of them may share a plane. */
+    const kn_span *spans = plan->path->spans;
+    cursor.is_halved = cursor.count == 1.0 && doubles_back(&spans[span].joint) &&
+                       doubles_back(&spans[span + 1 < plan->path->span_count ? span + 1 : 0].joint);
+    cursor.count += cursor.is_halved;
     return cursor;
 }
 
@@ -191,7 +205,7 @@ double kn_cursor_parameter(const kn_plan *plan, const kn_cursor *cursor)
 {
     if (kn_cursor_is_at_node(cursor))
         return 0.0;
-    if (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT)
+    if (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT || cursor->is_halved)
         return cursor->ring / cursor->count;
     if (plan->options.subdivision == KNOLL_SUBDIVISION_TOLERANCE)
         return parameter_by_tolerance(plan, cursor);
@@ -203,7 +217,7 @@ double kn_cursor_distance(const kn_plan *plan, const kn_cursor *cursor)
 {
     if (kn_cursor_is_at_node(cursor))
         return kn_span_start(plan->path, cursor->span);
-    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING)
+    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING && !cursor->is_halved)
         return distance_by_spacing(plan, cursor);
     const kn_span *span = &plan->path->spans[cursor->span];
     const double t = kn_cursor_parameter(plan, cursor);

@@ -24,6 +24,8 @@ typedef struct kn_cursor {
     double ring, count;
     /* Whether the first is at the span's node. */
     bool has_node;
+    /* Whether the only other is halfway, whatever the subdivision. */
+    bool is_halved;
     /* By tolerance, how many steps the span needs; by spacing, its first multiple after the node.
      */
     double measure;

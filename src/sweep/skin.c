@@ -80,10 +80,12 @@ void kn_skin_band(const kn_skin *skin, uint32_t band, uint32_t row)
         size_t index = kn_skin_first_index(skin, run, band);
         for (uint32_t k = 0; k < run.count; k++, index += 6) {
             const kn_segment side = profile->segments[run.first + k];
-            write_triangle(indices, index, rewinds, nearby + side.from, next + side.from,
-                           nearby + side.to);
-            write_triangle(indices, index + 3, rewinds, nearby + side.to, next + side.from,
-                           next + side.to);
+            const bool is_first =
+                kn_is_cut_from_first(&profile->rails[side.from], &profile->rails[side.to]);
+            write_triangle(indices, index, rewinds, nearby + side.from,
+                           next + (is_first ? side.to : side.from), nearby + side.to);
+            write_triangle(indices, index + 3, rewinds, nearby + (is_first ? side.from : side.to),
+                           next + side.from, next + side.to);
         }
     }
 }

@@ -93,6 +93,15 @@ static inline size_t kn_skin_first_index(const kn_skin *skin, kn_segment_run run
     return 6 * ((size_t)run.first * skin->bands + (size_t)band * run.count);
 }
 
+/*
+ * Whether a quad is cut from its first rail forwards, or else from its second. Opposite sides of a
+ * profile are cut alike in space, so a twisted slab keeps its thickness.
+ */
+static inline bool kn_is_cut_from_first(const kn_rail *first, const kn_rail *second)
+{
+    return first->x < second->x || (first->x == second->x && first->y < second->y);
+}
+
 /* Three vertices in a row, anticlockwise in glTF's axes. */
 void kn_skin_own_triangle(const kn_skin *skin, size_t first_index, uint32_t first_vertex);
 
