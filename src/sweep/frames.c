@@ -2,7 +2,7 @@
  * Which way is right, all along a path. Some stations are anchors, where that is known; between
  * them it is carried along with the least twist, and what is left over is spread by distance.
  */
-#include "sweep/path.h"
+#include "sweep/cubic.h"
 
 /* Of 15 degrees. Nearer to vertical, a level frame would spin. */
 #define STEEP_COSINE 0.9659
@@ -32,13 +32,13 @@ static kn_vector squared_to(kn_vector forward, kn_vector right)
 
 /* Turns `right` as little as takes one direction to another. A path that doubles back turns level.
  */
-static kn_vector carry(kn_vector right, kn_vector from, kn_vector to)
+static inline kn_vector carry(kn_vector right, kn_vector from, kn_vector to)
 {
     const kn_vector sum = kn_add(from, to);
     const double squared = kn_dot(sum, sum);
     if (squared < LEAST_CORNER * LEAST_CORNER)
         return squared_to(to, kn_scale(right, -1.0));
-    return squared_to(to, kn_add_scaled(right, sum, -2.0 * kn_dot(right, to) / squared));
+    return kn_add_scaled(right, sum, -2.0 * kn_dot(right, sum) / squared);
 }
 
 static kn_vector turned(kn_vector right, kn_vector forward, double angle)
@@ -121,7 +121,8 @@ static size_t carry_from(knoll_path *path, size_t anchor)
         const kn_station *from = &stations[end];
         end = (end + 1) % count;
         length += end > 0 ? stations[end].distance - from->distance : 0.0;
-        right = carry(right, from->forward, stations[end].forward);
+        right =
+            squared_to(stations[end].forward, carry(right, from->forward, stations[end].forward));
         stations[end].right = stations[end].is_anchor ? stations[end].right : right;
     } while (!stations[end].is_anchor);
 

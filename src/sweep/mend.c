@@ -71,10 +71,13 @@ uint32_t kn_skin_mend(const kn_skin *skin, const kn_ring *from, const kn_ring *t
                                    kn_row_vertex(i % 2 ? &end : &start, right)};
             if (!mend_corners(plan, corners))
                 continue;
-            kn_skin_own_triangle(skin, kn_skin_first_index(skin, *run, band) + 3 * i,
-                                 first_vertex + count);
-            for (int corner = 0; corner < 3; corner++)
-                kn_skin_vertex(skin, first_vertex + count++, &corners[corner]);
+            count += 3;
+            if ((uint64_t)first_vertex + count > skin->vertex_capacity)
+                continue;
+            const uint32_t own = first_vertex + count - 3;
+            kn_skin_own_triangle(skin, kn_skin_first_index(skin, *run, band) + 3 * i, own);
+            for (uint32_t corner = 0; corner < 3; corner++)
+                kn_skin_vertex(skin, own + corner, &corners[corner]);
         }
     }
     return count;

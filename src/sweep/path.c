@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "sweep/cubic.h"
 
 #define MAX_SCALE 1e6
 #define MAX_ROLL 1e6

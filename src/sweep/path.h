@@ -103,11 +103,6 @@ void kn_path_gauge(knoll_path *path);
 
 /* ---- Reading ---- */
 
-kn_vector kn_span_position(const kn_span *span, double t);
-kn_vector kn_span_velocity(const kn_span *span, double t);
-kn_vector kn_span_forward(const kn_span *span, double t);
-double kn_ease_at(const kn_ease *ease, double t);
-
 /* The station that starts the stretch in which t lies. */
 const kn_station *kn_path_station(const knoll_path *path, const kn_span *span, double t);
 

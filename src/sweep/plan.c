@@ -213,15 +213,21 @@ double kn_cursor_parameter(const kn_plan *plan, const kn_cursor *cursor)
                              distance_by_spacing(plan, cursor));
 }
 
-double kn_cursor_distance(const kn_plan *plan, const kn_cursor *cursor)
+double kn_cursor_distance_at(const kn_plan *plan, const kn_cursor *cursor,
+                             const kn_station *station, double t)
+{
+    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING && !cursor->is_halved)
+        return distance_by_spacing(plan, cursor);
+    return kn_path_distance(&plan->path->spans[cursor->span], station, t);
+}
+
+static double distance_of(const kn_plan *plan, const kn_cursor *cursor)
 {
     if (kn_cursor_is_at_node(cursor))
         return kn_span_start(plan->path, cursor->span);
-    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING && !cursor->is_halved)
-        return distance_by_spacing(plan, cursor);
-    const kn_span *span = &plan->path->spans[cursor->span];
     const double t = kn_cursor_parameter(plan, cursor);
-    return kn_path_distance(span, kn_path_station(plan->path, span, t), t);
+    return kn_cursor_distance_at(
+        plan, cursor, kn_path_station(plan->path, &plan->path->spans[cursor->span], t), t);
 }
 
 kn_cursor kn_cursor_at(const kn_plan *plan, double distance)
@@ -229,14 +235,14 @@ kn_cursor kn_cursor_at(const kn_plan *plan, double distance)
     const knoll_path *path = plan->path;
     kn_cursor cursor = kn_cursor_in_span(
         plan, distance >= path->length ? path->span_count : kn_path_span_at(path, distance));
-    if (cursor.count == 0.0 || kn_cursor_distance(plan, &cursor) > distance) {
+    if (cursor.count == 0.0 || distance_of(plan, &cursor) > distance) {
         kn_cursor_previous(plan, &cursor);
         return cursor;
     }
     for (double past = kn_min(cursor.count, 0x1p52); past - cursor.ring > 1.0;) {
         kn_cursor middle = cursor;
         middle.ring = floor(0.5 * (cursor.ring + past));
-        if (kn_cursor_distance(plan, &middle) > distance)
+        if (distance_of(plan, &middle) > distance)
             past = middle.ring;
         else
             cursor = middle;

@@ -47,7 +47,9 @@ bool kn_cursor_previous(const kn_plan *plan, kn_cursor *cursor);
 /* The ring's parameter in its span, which must not be the one after the last. */
 double kn_cursor_parameter(const kn_plan *plan, const kn_cursor *cursor);
 
-double kn_cursor_distance(const kn_plan *plan, const kn_cursor *cursor);
+/* Of a ring that is not at a node, whose parameter and station are known. */
+double kn_cursor_distance_at(const kn_plan *plan, const kn_cursor *cursor,
+                             const kn_station *station, double t);
 
 /* Whether the sides of the ring at a span's node are shaded apart. */
 bool kn_joint_is_hard(const kn_plan *plan, const kn_joint *joint);

@@ -1,7 +1,9 @@
 #include "sweep/ring.h"
 
-/* The step in t over which rates are taken. */
-#define RATE_STEP 1e-6
+#include "sweep/cubic.h"
+
+/* A curve slower than this stands still, and has no rates. */
+#define LEAST_SPEED_SHARE 1e-6
 
 /* A ring stops this far short of its neighbour's plane, so the triangles between keep an area. */
 #define HOLD_SHARE 0.98
@@ -13,6 +15,17 @@
 
 static const kn_vector NOTHING = {0.0, 0.0, 0.0};
 
+/* The axis about which the frame turns, as long as its angle for each unit of t. */
+static kn_vector spin_at(const kn_span *span, const kn_station *station, double t,
+                         kn_vector forward, double per_speed)
+{
+    const kn_vector bend = kn_scale(kn_cross(forward, kn_span_acceleration(span, t)), per_speed);
+    /* A level frame twists just so much that it turns about no level axis but its own. */
+    const double twist = station->stays_level ? bend.y * forward.y / (1.0 - forward.y * forward.y)
+                                              : station->twist / (station[1].t - station->t);
+    return kn_add_scaled(bend, forward, twist + kn_ease_slope(&span->traits[KN_ROLL], t));
+}
+
 /* Returns the position. */
 static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_station *station,
                        double t, kn_shading *shading)
@@ -20,17 +33,16 @@ static kn_vector shade(const kn_plan *plan, const kn_span *span, const kn_statio
     const kn_pose pose = kn_path_pose(span, station, t);
     *shading = (kn_shading){pose.forward, kn_scale(pose.right, pose.scale_x),
                             kn_scale(pose.up, pose.scale_y), NOTHING, NOTHING};
-    const double step = t < 0.5 * (station->t + station[1].t) ? RATE_STEP : -RATE_STEP;
-    const kn_pose nearby = kn_path_pose(span, station, t + step);
-    const double advance = kn_dot(kn_subtract(nearby.position, pose.position), pose.forward);
-    if (!(fabs(advance) > RATE_STEP * RATE_STEP * (station[1].distance - station->distance)))
+    const double speed = kn_dot(kn_span_velocity(span, t), pose.forward);
+    if (!(speed > LEAST_SPEED_SHARE * (station[1].distance - station->distance)))
         return pose.position;
 
-    const double per_metre = 1.0 / advance;
-    const kn_vector x_rate =
-        kn_scale(kn_subtract(kn_scale(nearby.right, nearby.scale_x), shading->x), per_metre);
-    const kn_vector y_rate =
-        kn_scale(kn_subtract(kn_scale(nearby.up, nearby.scale_y), shading->y), per_metre);
+    const double per_speed = 1.0 / speed;
+    const kn_vector spin = kn_scale(spin_at(span, station, t, pose.forward, per_speed), per_speed);
+    const kn_vector x_rate = kn_add_scaled(kn_cross(spin, shading->x), pose.right,
+                                           kn_ease_slope(&span->traits[KN_SCALE_X], t) * per_speed);
+    const kn_vector y_rate = kn_add_scaled(kn_cross(spin, shading->y), pose.up,
+                                           kn_ease_slope(&span->traits[KN_SCALE_Y], t) * per_speed);
     /* Inside a bend that is too tight, the true surface runs backwards. */
     const double x_bend = kn_dot(x_rate, pose.forward) * plan->profile->reach;
     const double y_bend = kn_dot(y_rate, pose.forward) * plan->profile->reach;
@@ -134,7 +146,7 @@ static void place(const kn_plan *plan, const kn_cursor *cursor, kn_ring *ring)
         return;
     }
 
-    ring->distance = kn_path_distance(span, station, t);
+    ring->distance = kn_cursor_distance_at(plan, cursor, station, t);
     const double start = kn_span_start(path, number);
     const double end = kn_span_start(path, number + 1);
     const kn_joint *next = &path->spans[number + 1 < path->span_count ? number + 1 : 0].joint;

@@ -18,6 +18,8 @@ typedef struct kn_skin {
     const kn_plan *plan;
     kn_stream positions, normals, uvs, indices;
     uint32_t base_vertex;
+    /* Mending counts, but does not write, the vertices past these. */
+    uint32_t vertex_capacity;
     /* How many bands of quads there are between the rows. */
     uint32_t bands;
 } kn_skin;

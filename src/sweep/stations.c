@@ -1,6 +1,6 @@
 /* Measuring a path: its stations, and between distances and the spans' parameters. */
 #include "base/error.h"
-#include "sweep/path.h"
+#include "sweep/cubic.h"
 
 /* A stretch is halved until each half turns by under 4 degrees, at a nearly even speed. */
 #define LEAST_COSINE 0.9976
@@ -8,10 +8,14 @@
 #define MAX_ROLL 0.5
 #define MAX_HALVINGS 10
 
+/* Halley's method cubes its error, so a step in t as small as this is the last. */
+#define LAST_STEP 2e-3
+#define MAX_STEPS 4
+
 /* Gauss and Legendre's rule of three points, on 0 to 1. */
 #define OUTER_OFFSET 0.3872983346207417
 
-static double speed_at(const kn_span *span, double t)
+static inline double speed_at(const kn_span *span, double t)
 {
     return kn_length(kn_span_velocity(span, t));
 }
@@ -130,11 +134,17 @@ double kn_path_parameter(const knoll_path *path, const kn_span *span, double dis
         return next->t;
     const double share = (distance - station->distance) / (next->distance - station->distance);
     double t = station->t + kn_max(share, 0.0) * (next->t - station->t);
-    for (int newton_step = 0; newton_step < 3; newton_step++) {
+    for (int halley_step = 0; halley_step < MAX_STEPS; halley_step++) {
         const double miss = kn_path_distance(span, station, t) - distance;
-        if (fabs(miss) <= 1e-12 * distance)
+        const kn_vector velocity = kn_span_velocity(span, t);
+        const double speed = kn_length(velocity);
+        const double speeding = kn_dot(velocity, kn_span_acceleration(span, t)) / speed;
+        const double step = miss / (speed - 0.5 * miss * speeding / speed);
+        if (!isfinite(step))
             break;
-        t = kn_clamp(t - miss / speed_at(span, t), station->t, next->t);
+        t = kn_clamp(t - step, station->t, next->t);
+        if (fabs(step) < LAST_STEP)
+            break;
     }
     return t;
 }

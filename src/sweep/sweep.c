@@ -91,7 +91,7 @@ static knoll_status lay_out(piece *part, const knoll_path *path, const knoll_pro
     part->bands = (uint32_t)bands;
     part->rows = (uint32_t)(bands + splits + 1.0);
     part->report.rings = part->bands + !is_loop;
-    part->plain_vertices = (uint32_t)vertices;
+    part->report.vertex_count = part->plain_vertices = (uint32_t)vertices;
     part->report.index_count = (uint32_t)indices;
     part->report.submesh_count = profile->run_count + (uint32_t)caps;
     memcpy(part->report.origin, own->origin, sizeof own->origin);
@@ -143,12 +143,8 @@ static uint64_t write_sides(piece *part, const kn_skin *skin)
     return vertices;
 }
 
-static knoll_status measure(piece *part, const knoll_path *path, const knoll_profile *profile,
-                            const knoll_sweep_options *options, const knoll_sweep_report *report,
-                            knoll_error *error)
+static knoll_status set_vertex_count(piece *part, uint64_t vertices, knoll_error *error)
 {
-    KN_TRY(lay_out(part, path, profile, options, report, error));
-    const uint64_t vertices = write_sides(part, &(kn_skin){.plan = &part->plan});
     if (vertices > UINT32_MAX)
         return KN_FAIL(
             error, KNOLL_ERROR_LIMIT,
@@ -158,10 +154,17 @@ static knoll_status measure(piece *part, const knoll_path *path, const knoll_pro
     return KNOLL_OK;
 }
 
-static void write_piece(piece *part, const kn_skin *skin, knoll_submesh *submeshes)
+static knoll_status measure(piece *part, const knoll_path *path, const knoll_profile *profile,
+                            const knoll_sweep_options *options, const knoll_sweep_report *report,
+                            knoll_error *error)
+{
+    KN_TRY(lay_out(part, path, profile, options, report, error));
+    return set_vertex_count(part, write_sides(part, &(kn_skin){.plan = &part->plan}), error);
+}
+
+static uint64_t write_piece(piece *part, const kn_skin *skin, knoll_submesh *submeshes)
 {
     const knoll_profile *profile = part->plan.profile;
-    write_sides(part, skin);
     for (uint32_t i = 0; submeshes && i < profile->run_count; i++) {
         const kn_segment_run run = profile->runs[i];
         *submeshes++ =
@@ -181,6 +184,7 @@ static void write_piece(piece *part, const kn_skin *skin, knoll_submesh *submesh
         vertex += profile->cap_vertex_count;
         index += profile->cap_index_count;
     }
+    return write_sides(part, skin);
 }
 
 static knoll_status hand_over(const piece *part, knoll_sweep_report *report, knoll_error *error)
@@ -198,6 +202,32 @@ knoll_status knoll_sweep_measure(const knoll_path *path, const knoll_profile *pr
     return hand_over(&part, report, error);
 }
 
+/* With room for the vertices that the report now has, which it then corrects. */
+static knoll_status write_mesh(piece *part, const knoll_allocator *allocator, knoll_mesh **mesh,
+                               knoll_error *error)
+{
+    const kn_mesh_shape shape = {.vertex_count = part->report.vertex_count,
+                                 .index_count = part->report.index_count,
+                                 .submesh_count = part->report.submesh_count,
+                                 .normals = true,
+                                 .uvs = true};
+    KN_TRY(kn_mesh_allocate(&shape, allocator, mesh, error));
+    knoll_mesh *made = *mesh;
+    const kn_skin skin = {.plan = &part->plan,
+                          .positions = {(char *)made->positions, sizeof(float[3])},
+                          .normals = {(char *)made->normals, sizeof(float[3])},
+                          .uvs = {(char *)made->uvs, sizeof(float[2])},
+                          .indices = {(char *)made->indices, sizeof(uint32_t)},
+                          .vertex_capacity = shape.vertex_count,
+                          .bands = part->bands};
+    const uint64_t vertices = write_piece(part, &skin, made->submeshes);
+    if (vertices > shape.vertex_count) {
+        knoll_mesh_destroy(made);
+        *mesh = NULL;
+    }
+    return set_vertex_count(part, vertices, error);
+}
+
 knoll_status knoll_sweep(const knoll_path *path, const knoll_profile *profile,
                          const knoll_sweep_options *options, knoll_mesh **mesh,
                          knoll_sweep_report *report, knoll_error *error)
@@ -206,25 +236,14 @@ knoll_status knoll_sweep(const knoll_path *path, const knoll_profile *profile,
     *mesh = NULL;
     piece part;
     knoll_allocator allocator;
-    KN_TRY(measure(&part, path, profile, options, report, error));
+    KN_TRY(lay_out(&part, path, profile, options, report, error));
     KN_TRY(kn_allocator_read(&allocator, part.plan.options.allocator, error));
-    const kn_mesh_shape shape = {.vertex_count = part.report.vertex_count,
-                                 .index_count = part.report.index_count,
-                                 .submesh_count = part.report.submesh_count,
-                                 .normals = true,
-                                 .uvs = true};
-    KN_TRY(kn_mesh_allocate(&shape, &allocator, mesh, error));
 
-    knoll_mesh *made = *mesh;
-    const kn_skin skin = {.plan = &part.plan,
-                          .positions = {(char *)made->positions, sizeof(float[3])},
-                          .normals = {(char *)made->normals, sizeof(float[3])},
-                          .uvs = {(char *)made->uvs, sizeof(float[2])},
-                          .indices = {(char *)made->indices, sizeof(uint32_t)},
-                          .bands = part.bands};
-    write_piece(&part, &skin, made->submeshes);
-    memcpy(made->origin, part.report.origin, sizeof made->origin);
-    kn_mesh_update_bounds(made);
+    /* Few sweeps need mending, so it is cheaper to make those twice than to measure all first. */
+    while (!*mesh)
+        KN_TRY(write_mesh(&part, &allocator, mesh, error));
+    memcpy((*mesh)->origin, part.report.origin, sizeof part.report.origin);
+    kn_mesh_update_bounds(*mesh);
     return hand_over(&part, report, error);
 }
 
@@ -264,6 +283,7 @@ knoll_status knoll_sweep_into(const knoll_path *path, const knoll_profile *profi
                           .uvs = stream_at(&own, layout.uv_offset, layout.stride),
                           .indices = {own.indices, layout.index_size},
                           .base_vertex = layout.base_vertex,
+                          .vertex_capacity = part.report.vertex_count,
                           .bands = part.bands};
     write_piece(&part, &skin, own.submeshes);
     return hand_over(&part, report, error);
