@@ -46,6 +46,11 @@ typedef struct knoll_terrain_options {
      * the call fails with KNOLL_ERROR_LIMIT. 1 gives the plain grid. Default 0, to use `max_error`.
      */
     double keep;
+    /**
+     * The longest that an edge may be, in metres, on borders too. Only an edge within one cell, on
+     * a slope, is ever longer. At least a cell's diagonal. Default 0, for no limit.
+     */
+    double max_edge;
     knoll_effort effort;
     knoll_border border;
     knoll_normals normals;
@@ -70,7 +75,7 @@ typedef struct knoll_terrain_options {
 
 /* clang-format off */
 #define KNOLL_TERRAIN_OPTIONS_INIT \
-    {sizeof(knoll_terrain_options), KNOLL_QUARTER_CELL, 64, 0.0, KNOLL_EFFORT_DEFAULT, \
+    {sizeof(knoll_terrain_options), KNOLL_QUARTER_CELL, 64, 0.0, 0.0, KNOLL_EFFORT_DEFAULT, \
      KNOLL_BORDER_THIN, KNOLL_NORMALS_AUTO, KNOLL_UV_MAP, 1.0, KNOLL_DIAGONAL_MAIN, \
      KNOLL_SPACE_LOCAL, KNOLL_CONVENTION_GLTF, KNOLL_SIMD_AUTO, false, 0, NULL, NULL, NULL, NULL}
 /* clang-format on */

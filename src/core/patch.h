@@ -10,6 +10,21 @@
 /* A scan may read this many values from any sample on. */
 #define KN_MAX_LANES 8
 
+/* How long an edge may be, and the cells' sizes to measure it by; all in metres. */
+typedef struct kn_edge_limit {
+    /* 0 for no limit. */
+    double longest;
+    double cell_x, cell_z;
+} kn_edge_limit;
+
+static inline double kn_edge_length(const kn_edge_limit *limit, int32_t columns, double rise,
+                                    int32_t rows)
+{
+    const double x = columns * limit->cell_x;
+    const double z = rows * limit->cell_z;
+    return sqrt(x * x + rise * rise + z * z);
+}
+
 /* All zero is empty. Its memory is reused from one load to the next. */
 typedef struct kn_patch {
     knoll_rect rect;
@@ -18,6 +33,8 @@ typedef struct kn_patch {
     /* Each points at the rectangle's first sample. The limits are NULL where there are none. */
     const float *heights, *floors, *ceilings;
     float max_error;
+    /* Loading leaves this as it is. */
+    kn_edge_limit edges;
     /* Of the margin too. */
     kn_survey survey;
     kn_buffer memory;

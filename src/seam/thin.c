@@ -5,6 +5,7 @@
 #include "seam/thin.h"
 
 #include "base/error.h"
+#include "base/vector.h"
 
 #include <knoll/seam.h>
 
@@ -13,6 +14,8 @@
 /* A sample of the line, and the heights that the polyline may have there. */
 typedef struct gate {
     double height, low, high;
+    /* The longest that a segment over this sample may be. */
+    double longest;
     /* The best polyline found so far from the start of the stretch to this sample. */
     int16_t segments, previous;
 } gate;
@@ -34,19 +37,40 @@ static gate gate_at(const kn_patch *patch, const kn_line *line, int32_t i, doubl
     kn_patch_band(patch, index, &passage.low, &passage.high);
     passage.low = low > passage.low ? low : passage.low;
     passage.high = high < passage.high ? high : passage.high;
+
+    /* An edge from a pin to a sample beside its segment is at most one step across longer. */
+    const double step =
+        kn_max(fabs(before - passage.height), kn_max(fabs(after - passage.height), 0.0));
+    passage.longest =
+        patch->edges.longest > 0.0
+            ? patch->edges.longest - kn_edge_length(&patch->edges, line->step_z, step, line->step_x)
+            : INFINITY;
     return passage;
 }
 
+static double hypotenuse(double a, double b)
+{
+    return sqrt(a * a + b * b);
+}
+
 /* Extends the polyline to sample `from` by each segment that passes the gates between. */
-static void extend_route(gate *gates, int32_t from, int32_t last)
+static void extend_route(gate *gates, int32_t from, int32_t last, double spacing)
 {
     const double start = gates[from].height;
     const int16_t segments = (int16_t)(gates[from].segments + 1);
     double least_slope = -INFINITY;
     double most_slope = INFINITY;
+    double longest = gates[from].longest;
+    double lowest = start;
+    double highest = start;
     for (int32_t to = from + 1; to <= last && least_slope <= most_slope; to++) {
         gate *end = &gates[to];
         const double run = to - from;
+        longest = kn_min(longest, end->longest);
+        lowest = kn_min(lowest, end->height);
+        highest = kn_max(highest, end->height);
+        if (longest < INFINITY && hypotenuse(run * spacing, highest - lowest) > longest)
+            return;
         const double slope = (end->height - start) / run;
         if (segments < end->segments && slope >= least_slope && slope <= most_slope) {
             end->segments = segments;
@@ -68,9 +92,16 @@ static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t fir
         gates[i].segments = (int16_t)(i - first);
         gates[i].previous = (int16_t)(i - 1);
     }
-    for (int32_t from = first; from < last; from++)
+    const double spacing = line->step_x ? patch->edges.cell_x : patch->edges.cell_z;
+    for (int32_t from = first; from < last; from++) {
+        /* A step to the next sample is always allowed. */
+        if (gates[from].segments + 1 < gates[from + 1].segments) {
+            gates[from + 1].segments = (int16_t)(gates[from].segments + 1);
+            gates[from + 1].previous = (int16_t)from;
+        }
         if (gates[from].segments + 1 < gates[last].segments)
-            extend_route(gates, from, last);
+            extend_route(gates, from, last, spacing);
+    }
     for (int32_t i = last; i > first; i = gates[i].previous)
         pins[i] = 1;
 }

@@ -1,5 +1,7 @@
 #include "simplify/fan.h"
 
+#include "simplify/flaws.h"
+
 /* Adds the triangles from spoke `first` round to the one before spoke `end`. */
 static bool add_triangles(const kn_tin *tin, uint32_t first, uint32_t end, kn_fan *fan)
 {
@@ -42,6 +44,9 @@ bool kn_fan_around_edge(const kn_tin *tin, uint32_t edge, kn_fan *fan)
 
 static bool holds_between_samples(const kn_simplifier *simplifier, const kn_fan *fan, kn_point apex)
 {
+    for (uint32_t i = 0; kn_can_be_flawed(simplifier->patch) && i <= fan->count; i++)
+        if (kn_edge_is_flawed(simplifier->patch, apex, fan->rim[i]))
+            return false;
     return simplifier->scanner->holds_at_centres(&simplifier->band, apex, fan->rim, fan->count);
 }
 

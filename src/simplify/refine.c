@@ -3,6 +3,7 @@
  * fields", 1995.
  */
 #include "base/error.h"
+#include "simplify/flaws.h"
 #include "simplify/simplifier.h"
 
 #include <string.h>
@@ -80,6 +81,17 @@ static knoll_status make_room(kn_simplifier *simplifier, uint32_t vertices, buck
     return KNOLL_OK;
 }
 
+/* Flaws come last, as keeping the bound cures many. */
+static void review_edges(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle,
+                         const kn_point corners[3])
+{
+    kn_point cure;
+    if (!kn_find_cure(simplifier->patch, corners, &cure))
+        return;
+    simplifier->misses[triangle] = (kn_miss){0.0F, cure.x, cure.z};
+    queue_push(queue, triangle, 0.0F);
+}
+
 /* Scans a triangle, and queues it if it breaks the bound. */
 static void review(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle)
 {
@@ -91,6 +103,8 @@ static void review(kn_simplifier *simplifier, bucket_queue *queue, uint32_t tria
     *miss = simplifier->scanner->worst_miss(&simplifier->band, a, b, c);
     if (kn_breaks_bound(simplifier, a, b, c, miss))
         queue_push(queue, triangle, miss->distance + simplifier->band.reach);
+    else if (kn_can_be_flawed(simplifier->patch))
+        review_edges(simplifier, queue, triangle, (kn_point[]){a, b, c});
 }
 
 static void insert_worst_sample(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle)

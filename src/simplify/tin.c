@@ -65,21 +65,11 @@ uint32_t kn_tin_locate(const kn_tin *tin, uint32_t triangle, kn_point point)
     return edge / 4;
 }
 
-/* Exact: no product passes 2^44. */
 static bool circle_holds(const kn_tin *tin, uint32_t triangle, kn_point point)
 {
-    const kn_point a = kn_tin_origin(tin, 4 * triangle);
-    const kn_point b = kn_tin_origin(tin, 4 * triangle + 1);
-    const kn_point c = kn_tin_origin(tin, 4 * triangle + 2);
-    const int64_t ax = a.x - point.x;
-    const int64_t az = a.z - point.z;
-    const int64_t bx = b.x - point.x;
-    const int64_t bz = b.z - point.z;
-    const int64_t cx = c.x - point.x;
-    const int64_t cz = c.z - point.z;
-    return (ax * ax + az * az) * (bz * cx - bx * cz) + (bx * bx + bz * bz) * (cz * ax - cx * az) +
-               (cx * cx + cz * cz) * (az * bx - ax * bz) >
-           0;
+    const uint32_t edge = kn_first_edge(triangle);
+    return kn_circle_holds(kn_tin_origin(tin, edge), kn_tin_origin(tin, edge + 1),
+                           kn_tin_origin(tin, edge + 2), point);
 }
 
 /*

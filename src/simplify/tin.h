@@ -46,6 +46,21 @@ static inline void kn_tin_mark_removed(kn_tin *tin, uint32_t triangle)
     tin->edges[(size_t)4 * triangle].origin = KN_NONE;
 }
 
+/* Whether a point lies strictly inside the circle through a triangle. Exact: no product passes
+ * 2^44. */
+static inline bool kn_circle_holds(kn_point a, kn_point b, kn_point c, kn_point point)
+{
+    const int64_t ax = a.x - point.x;
+    const int64_t az = a.z - point.z;
+    const int64_t bx = b.x - point.x;
+    const int64_t bz = b.z - point.z;
+    const int64_t cx = c.x - point.x;
+    const int64_t cz = c.z - point.z;
+    return (ax * ax + az * az) * (bz * cx - bx * cz) + (bx * bx + bz * bz) * (cz * ax - cx * az) +
+               (cx * cx + cz * cz) * (az * bx - ax * bz) >
+           0;
+}
+
 /* Makes room for at least so many vertices, and keeps what is there. */
 knoll_status kn_tin_reserve(kn_tin *tin, uint32_t vertices, const knoll_allocator *allocator,
                             knoll_error *error);
@@ -57,7 +72,8 @@ void kn_tin_start(kn_tin *tin, const kn_point corners[4]);
 /* The triangle that holds a point, found by walking from `triangle`. There must be no holes yet. */
 uint32_t kn_tin_locate(const kn_tin *tin, uint32_t triangle, kn_point point);
 
-/* Adds a vertex in or on a triangle, keeping the network Delaunay. There must be room for it. */
+/* Adds a vertex in the circle of a triangle, keeping the network Delaunay. There must be room for
+ * it. */
 void kn_tin_insert(kn_tin *tin, uint32_t triangle, kn_point point);
 
 /* Removes a triangle, whose edges become an outline. */

@@ -11,6 +11,9 @@
  */
 #define BORDER_SPARE_SHARE 0.25
 
+/* Leaves room for the rounding of positions. */
+#define EDGE_SHARE 0.99999
+
 void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
 {
     knoll_mesh_destroy(draft->mesh);
@@ -20,7 +23,10 @@ void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
 
 knoll_status kn_mesher_open(kn_mesher *mesher, const kn_recipe *recipe, knoll_error *error)
 {
+    const knoll_source *map = &recipe->layout.source;
     *mesher = (kn_mesher){.recipe = recipe};
+    mesher->patch.edges =
+        (kn_edge_limit){recipe->options.max_edge * EDGE_SHARE, map->cell_size, map->cell_size_z};
     return kn_simplifier_open(&mesher->simplifier, recipe->options.effort, recipe->options.simd,
                               &recipe->layout.allocator, error);
 }

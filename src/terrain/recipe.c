@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/sized.h"
 
+#include <math.h>
+
 void knoll_terrain_options_init(knoll_terrain_options *options, size_t struct_size)
 {
     kn_sized_init(options, struct_size, &(knoll_terrain_options)KNOLL_TERRAIN_OPTIONS_INIT);
@@ -42,6 +44,12 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
                        own->keep);
 
     const knoll_source *map = &recipe->layout.source;
+    const double diagonal =
+        sqrt(map->cell_size * map->cell_size + map->cell_size_z * map->cell_size_z);
+    if (own->max_edge != 0.0 && !(own->max_edge >= diagonal))
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "options.max_edge is %g, but must be 0, or at least a cell's diagonal of %g",
+                       own->max_edge, diagonal);
     if (kn_recipe_is_plain_grid(recipe))
         own->max_error = 0.0F;
     else if (own->max_error == (float)KNOLL_QUARTER_CELL)

@@ -1,4 +1,4 @@
-foreach(name cases checker guarantees)
+foreach(name cases checker guarantees max_edge)
   knoll_add_test(${name})
 endforeach()
 foreach(name bad_input running same_bytes)
