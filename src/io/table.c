@@ -85,6 +85,13 @@ static bool is_among(const char *names, const char *word, size_t length)
     return false;
 }
 
+/* A row that starts with NaN is a bad row, and must not be passed over as a title. */
+static bool stands_for_number(const char *field)
+{
+    const char *word = field + strspn(field, "+-");
+    return looks_numeric(field) || is_among("nan|inf|infinity|na|n/a|#n/a", word, strlen(word));
+}
+
 /* The column that a field such as "X", "x (m)" or "x_m" names, or -1; and its unit, or "". */
 static int column_named(const kn_table *table, const char *field, const char **unit)
 {
@@ -222,8 +229,8 @@ static knoll_status read_preamble(kn_table *table, char *line, bool is_comment, 
     }
     if (!is_comment && count > 0 && table->header_line)
         return KNOLL_OK;
-    if (!is_comment && count >= 2 && looks_numeric(cells->fields[0]) &&
-        (!may_be_prose || looks_numeric(cells->fields[1])))
+    if (!is_comment && count >= 2 && stands_for_number(cells->fields[0]) &&
+        (!may_be_prose || stands_for_number(cells->fields[1])))
         return assume_header(table, cells, error);
     if (!may_be_prose && count >= 2) {
         table->strange_line = table->text.line;
