@@ -6,6 +6,7 @@ option(KNOLL_IO "Build knoll::io and the knoll command" ${knoll_is_top})
 option(KNOLL_TESTS "Build the tests" ${knoll_is_top})
 option(KNOLL_EXAMPLES "Build the examples" ${knoll_is_top})
 option(KNOLL_BENCH "Build the benchmark with the tests; it needs meshoptimizer" OFF)
+option(KNOLL_FUZZ "Build the fuzz targets with the tests; they need clang" OFF)
 option(KNOLL_WERROR "Treat warnings as errors" OFF)
 
 if(knoll_is_top)

@@ -2,7 +2,8 @@
 # Sourced by the project's scripts, to get what a build needs.
 
 # What the libraries and the command are built with, by the names of Debian and Ubuntu.
-build_packages='gcc libc6-dev make cmake libcglm-dev libpng-dev libjansson-dev libexpat1-dev'
+build_packages='gcc libc6-dev make cmake libcglm-dev libpng-dev libjansson-dev libexpat1-dev
+    libtiff-dev'
 
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2> /dev/null | grep -qx installed
