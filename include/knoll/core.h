@@ -132,6 +132,54 @@ KNOLL_API void knoll_heightfield_init(knoll_heightfield *field, size_t struct_si
 KNOLL_API knoll_status knoll_heightfield_source(const knoll_heightfield *field,
                                                 knoll_source *source, knoll_error *error);
 
+/* ---- Layers over a source -------------------------------------------------------------------- */
+
+/** A tighter bound in some parts of a map than in others. */
+typedef struct knoll_detail {
+    size_t struct_size;
+    /** The heights, whose own limits still hold. Not endless. */
+    const knoll_source *ground;
+    /**
+     * A byte for each pixel, packed, from row 0 of the map, and stretched over it. 0 leaves the
+     * bound as it is, and 255 makes it tightest. A sample takes the brightest pixel that it covers.
+     */
+    const uint8_t *mask;
+    /** Pixels in a row, and rows. At least 1. */
+    uint32_t width, height;
+    /** The bound under 255, as a share of `max_error`, from 0 to 1. Default 0.1. */
+    double tight_share;
+} knoll_detail;
+
+/* clang-format off */
+#define KNOLL_DETAIL_INIT {sizeof(knoll_detail), NULL, NULL, 0, 0, 0.1}
+/* clang-format on */
+KNOLL_API void knoll_detail_init(knoll_detail *detail, size_t struct_size);
+
+/**
+ * Makes `source`, which starts as KNOLL_SOURCE_INIT, give the ground with the mask's limits. The
+ * struct `detail`, its ground and its mask are borrowed for as long as the source is used.
+ */
+KNOLL_API knoll_status knoll_detail_source(const knoll_detail *detail, knoll_source *source,
+                                           knoll_error *error);
+
+/** A level that the mesh does not cross at any sample, so that coasts keep their shape. */
+typedef struct knoll_water {
+    size_t struct_size;
+    /** The heights, whose own limits still hold. */
+    const knoll_source *ground;
+    /** Metres, within KNOLL_MAX_HEIGHT of 0. A sample at the level is under water. Default 0. */
+    float level;
+} knoll_water;
+
+/* clang-format off */
+#define KNOLL_WATER_INIT {sizeof(knoll_water), NULL, 0.0F}
+/* clang-format on */
+KNOLL_API void knoll_water_init(knoll_water *water, size_t struct_size);
+
+/** As knoll_detail_source. The struct `water` and its ground are borrowed. */
+KNOLL_API knoll_status knoll_water_source(const knoll_water *water, knoll_source *source,
+                                          knoll_error *error);
+
 /* ---- Chunks ---------------------------------------------------------------------------------- */
 
 /** How many chunks lie along a side of so many samples; 0 if there is no cell or no chunk size. */
@@ -223,6 +271,54 @@ KNOLL_API void knoll_grid_options_init(knoll_grid_options *options, size_t struc
 KNOLL_API knoll_status knoll_grid_chunk(const knoll_source *source, int64_t x, int64_t z,
                                         const knoll_grid_options *options, knoll_mesh **mesh,
                                         knoll_error *error);
+
+/* ---- Normal maps ----------------------------------------------------------------------------- */
+
+/** What a texel's red, green and blue run along, each from -1 at 0 to 1 at 255. */
+typedef enum knoll_normal_space {
+    /**
+     * The mesh's interpolated tangent, bitangent and normal, as in glTF; so the map suits that mesh
+     * alone. Green points up the image, but down it for Unreal.
+     */
+    KNOLL_NORMAL_SPACE_TANGENT = 0,
+    /** The convention's X, Y and Z; so the map suits any mesh of the same heights. */
+    KNOLL_NORMAL_SPACE_WORLD = 1
+} knoll_normal_space;
+
+typedef struct knoll_normal_map_options {
+    size_t struct_size;
+    const knoll_allocator *allocator;
+    /** These two must be what the meshes were made with. Default 64, and glTF. */
+    uint32_t chunk_size;
+    knoll_convention convention;
+    /** Default KNOLL_NORMAL_SPACE_TANGENT. */
+    knoll_normal_space space;
+} knoll_normal_map_options;
+
+/* clang-format off */
+#define KNOLL_NORMAL_MAP_OPTIONS_INIT \
+    {sizeof(knoll_normal_map_options), NULL, 64, KNOLL_CONVENTION_GLTF, KNOLL_NORMAL_SPACE_TANGENT}
+/* clang-format on */
+KNOLL_API void knoll_normal_map_options_init(knoll_normal_map_options *options, size_t struct_size);
+
+/** Your rectangle of texels, each a byte of red, green and blue. This struct never grows. */
+typedef struct knoll_texels {
+    uint8_t *bytes;
+    /** How many bytes there are. */
+    size_t size;
+    /** Bytes from one row to the next; 0 for packed. */
+    size_t stride;
+} knoll_texels;
+
+/**
+ * Paints a texel for each cell of chunk (x, z), with the ground's normal at the cell's centre. Rows
+ * come in the map's order, in which V grows. Holes are painted as level ground. `mesh` is that
+ * chunk's, with normals and tangents; in world space it is not used, and may be NULL.
+ */
+KNOLL_API knoll_status knoll_normal_map_chunk(const knoll_source *source, int64_t x, int64_t z,
+                                              const knoll_mesh *mesh,
+                                              const knoll_normal_map_options *options,
+                                              const knoll_texels *texels, knoll_error *error);
 
 #ifdef __cplusplus
 }

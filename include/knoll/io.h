@@ -19,5 +19,6 @@
 #include <knoll/io/preview.h>
 #include <knoll/io/scene.h>
 #include <knoll/io/sweep.h>
+#include <knoll/io/texture.h>
 
 #endif

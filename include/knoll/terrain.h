@@ -181,6 +181,26 @@ KNOLL_API knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, i
 
 KNOLL_API void knoll_chunk_builder_destroy(knoll_chunk_builder *builder);
 
+/* ---- Colliders ------------------------------------------------------------------------------- */
+
+/**
+ * Welds `count` chunk meshes, each given once and in any order, into one with only positions and
+ * indices. Its origin is the first chunk's, and its `error` the largest of theirs. No chunks give a
+ * mesh with no vertices. Fails with KNOLL_ERROR_LIMIT if floats cannot tell its vertices apart.
+ */
+KNOLL_API knoll_status knoll_collider_create(const knoll_mesh *const *chunks, size_t count,
+                                             const knoll_allocator *allocator,
+                                             knoll_mesh **collider, knoll_error *error);
+
+/**
+ * The same for the chunks of a terrain that lie in a rectangle, which is counted in chunks and may
+ * reach off the map. NULL takes them all.
+ */
+KNOLL_API knoll_status knoll_terrain_create_collider(const knoll_terrain *terrain,
+                                                     const knoll_rect *chunks,
+                                                     const knoll_allocator *allocator,
+                                                     knoll_mesh **collider, knoll_error *error);
+
 #ifdef __cplusplus
 }
 #endif
