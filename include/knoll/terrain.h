@@ -31,6 +31,13 @@ typedef enum knoll_border {
 /** The `max_error` that stands for a quarter of the shorter side of a cell. */
 #define KNOLL_QUARTER_CELL 3.402823466e+38F
 
+/**
+ * Sets `wanted` if chunk (x, z) is to be built. Any status but KNOLL_OK, with a message in `error`
+ * (never NULL), ends the call with that status.
+ */
+typedef knoll_status (*knoll_choose_fn)(void *user, int64_t x, int64_t z, bool *wanted,
+                                        knoll_error *error);
+
 typedef struct knoll_terrain_options {
     size_t struct_size;
     /**
@@ -71,13 +78,22 @@ typedef struct knoll_terrain_options {
     const knoll_allocator *allocator;
     knoll_progress_fn progress;
     void *progress_user;
+    /**
+     * Asked once about each chunk, row by row, on the calling thread, before any is built. The
+     * wanted ones alone are returned and counted, with the bytes that they have in the whole map.
+     * Only they are read, and for `mesh` normals the chunks around them; but the search for `keep`
+     * reads all. Default NULL, for every chunk.
+     */
+    knoll_choose_fn choose;
+    void *choose_user;
 } knoll_terrain_options;
 
 /* clang-format off */
 #define KNOLL_TERRAIN_OPTIONS_INIT \
     {sizeof(knoll_terrain_options), KNOLL_QUARTER_CELL, 64, 0.0, 0.0, KNOLL_EFFORT_DEFAULT, \
      KNOLL_BORDER_THIN, KNOLL_NORMALS_AUTO, KNOLL_UV_MAP, 1.0, KNOLL_DIAGONAL_MAIN, \
-     KNOLL_SPACE_LOCAL, KNOLL_CONVENTION_GLTF, KNOLL_SIMD_AUTO, false, 0, NULL, NULL, NULL, NULL}
+     KNOLL_SPACE_LOCAL, KNOLL_CONVENTION_GLTF, KNOLL_SIMD_AUTO, false, 0, NULL, NULL, NULL, NULL, \
+     NULL, NULL}
 /* clang-format on */
 KNOLL_API void knoll_terrain_options_init(knoll_terrain_options *options, size_t struct_size);
 
@@ -164,7 +180,7 @@ typedef struct knoll_chunk_builder knoll_chunk_builder;
 
 /**
  * The source's struct is copied, and what it reads from is borrowed until the builder is destroyed.
- * `keep` must be 0 or 1. The options for threads and progress are not used.
+ * `keep` must be 0 or 1. The options for threads, progress and choosing are not used.
  */
 KNOLL_API knoll_status knoll_chunk_builder_create(const knoll_source *source,
                                                   const knoll_terrain_options *options,

@@ -57,9 +57,10 @@ static void draft_chunks(void *argument)
     const pass_state *state = work->state;
     work->status = KNOLL_OK;
     for (int64_t chunk = work->first; chunk < work->end && work->status == KNOLL_OK; chunk++)
-        work->status =
-            kn_mesher_draft(&work->mesher, chunk % state->columns, chunk / state->columns,
-                            draft_of(state, chunk), &work->error);
+        if (kn_selection_needs(&state->pass->selection, chunk))
+            work->status =
+                kn_mesher_draft(&work->mesher, chunk % state->columns, chunk / state->columns,
+                                draft_of(state, chunk), &work->error);
 }
 
 static void submit_tasks(pass_state *state)
@@ -108,9 +109,10 @@ static knoll_status finish_chunk(pass_state *state, int64_t chunk, knoll_error *
     const int64_t x = chunk % state->columns;
     const int64_t z = chunk / state->columns;
     kn_draft *draft = draft_of(state, chunk);
-    if (draft->rim)
+    const bool wanted = kn_selection_wants(&pass->selection, chunk);
+    if (wanted && draft->rim)
         join_normals(state, x, z, draft->mesh);
-    if (draft->mesh->index_count > 0) {
+    if (wanted && draft->mesh->index_count > 0) {
         count_chunk(&state->stats, draft->mesh);
         if (pass->take)
             KN_TRY(pass->take(pass->user, x, z, &draft->mesh, error));
@@ -133,6 +135,11 @@ static knoll_status report_progress(const kn_pass *pass, double share, knoll_err
 static knoll_status mesh_all_chunks(pass_state *state, knoll_error *error)
 {
     const int64_t chunks = state->columns * state->rows;
+    const kn_selection *selection = &state->pass->selection;
+    const int64_t needed = kn_selection_count_needed(selection, 0, chunks);
+    int64_t drafted = 0;
+    if (needed == 0)
+        return report_progress(state->pass, 1.0, error);
     KN_TRY(report_progress(state->pass, 0.0, error));
     while (state->finished < chunks) {
         submit_tasks(state);
@@ -142,7 +149,8 @@ static knoll_status mesh_all_chunks(pass_state *state, knoll_error *error)
         const int64_t ready = work->end == chunks ? chunks : work->end - state->lag;
         for (; state->finished < ready; state->finished++)
             KN_TRY(finish_chunk(state, state->finished, error));
-        KN_TRY(report_progress(state->pass, (double)work->end / (double)chunks, error));
+        drafted += kn_selection_count_needed(selection, work->first, work->end);
+        KN_TRY(report_progress(state->pass, (double)drafted / (double)needed, error));
     }
     return KNOLL_OK;
 }

@@ -3,7 +3,7 @@
 #define KNOLL_SRC_TERRAIN_PASS_H
 
 #include "base/tasks.h"
-#include "terrain/recipe.h"
+#include "terrain/selection.h"
 
 /* Gets each finished chunk that has triangles. It may keep the mesh, by setting `*mesh` to NULL. */
 typedef knoll_status (*kn_take_chunk_fn)(void *user, int64_t x, int64_t z, knoll_mesh **mesh,
@@ -17,6 +17,7 @@ typedef struct kn_pass {
     void *user;
     /* The part of the whole call's progress that this pass makes. */
     double progress_from, progress_to;
+    kn_selection selection;
 } kn_pass;
 
 knoll_status kn_pass_run(const kn_pass *pass, knoll_terrain_stats *stats, knoll_error *error);

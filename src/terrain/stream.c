@@ -33,10 +33,13 @@ knoll_status kn_stream_run(kn_recipe *recipe, kn_take_chunk_fn take, void *user,
                          &layout->allocator, error));
 
     const bool searches = kn_recipe_needs_bound(recipe);
-    const kn_pass pass = {recipe, &tasks, take, user, searches ? KN_KEEP_PROGRESS : 0.0, 1.0};
-    knoll_status status = searches ? kn_find_bound(recipe, &tasks, error) : KNOLL_OK;
+    kn_pass pass = {recipe, &tasks, take, user, searches ? KN_KEEP_PROGRESS : 0.0, 1.0, {0}};
+    knoll_status status = kn_selection_open(&pass.selection, recipe, error);
+    if (status == KNOLL_OK && searches)
+        status = kn_find_bound(recipe, &tasks, error);
     if (status == KNOLL_OK)
         status = kn_pass_run(&pass, stats, error);
+    kn_selection_close(&pass.selection, &layout->allocator);
     kn_tasks_close(&tasks);
     return status;
 }
