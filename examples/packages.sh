@@ -3,7 +3,7 @@
 
 # What the libraries and the command are built with, by the names of Debian and Ubuntu.
 build_packages='gcc libc6-dev make cmake libcglm-dev libpng-dev libjansson-dev libexpat1-dev
-    libtiff-dev'
+    libtiff-dev libxxhash-dev'
 
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2> /dev/null | grep -qx installed

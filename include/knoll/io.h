@@ -13,6 +13,7 @@
 #ifndef KNOLL_IO_H
 #define KNOLL_IO_H
 
+#include <knoll/io/folder.h>
 #include <knoll/io/heightmap.h>
 #include <knoll/io/model.h>
 #include <knoll/io/output.h>

@@ -30,6 +30,17 @@ if(KNOLL_FUZZ)
   target_compile_options(knoll_io PRIVATE -fsanitize=fuzzer-no-link)
   target_link_options(knoll_io PUBLIC -fsanitize=fuzzer-no-link)
 endif()
+
+find_path(KNOLL_XXHASH_INCLUDE_DIR xxhash.h)
+find_library(KNOLL_XXHASH_LIBRARY xxhash)
+if(NOT KNOLL_XXHASH_INCLUDE_DIR OR NOT KNOLL_XXHASH_LIBRARY)
+  message(FATAL_ERROR
+    "knoll::io needs xxHash (Debian and Ubuntu: libxxhash-dev); or set -DKNOLL_IO=OFF")
+endif()
+target_sources(knoll_io PRIVATE folder.c folder_index.c keys.c spill.c)
+target_include_directories(knoll_io SYSTEM PRIVATE "${KNOLL_XXHASH_INCLUDE_DIR}")
+target_link_libraries(knoll_io PRIVATE "${KNOLL_XXHASH_LIBRARY}")
+
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(knoll_io PUBLIC KNOLL_IO_SHARED)
 endif()

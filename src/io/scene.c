@@ -62,9 +62,12 @@ knoll_status knoll_scene_writer_create(knoll_output *output, const knoll_scene_o
     KN_TRY(kn_output_begin(output, error));
     KN_TRY(fresh.encoder->begin(&fresh, error));
 
+    KN_TRY(kn_parse_object(own.extras, "options.extras", &fresh.glb.gltf.extras, error));
     *writer = kn_io_allocate(&fresh.allocator, sizeof fresh);
-    if (!*writer)
+    if (!*writer) {
+        json_decref(fresh.glb.gltf.extras);
         return KN_NO_MEMORY(error, "a scene writer");
+    }
     **writer = fresh;
     return KNOLL_OK;
 }
@@ -143,6 +146,8 @@ void knoll_scene_writer_destroy(knoll_scene_writer *writer)
 {
     if (!writer)
         return;
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        kn_spill_close(&writer->glb.spills[array]);
     kn_gltf_release(&writer->glb.gltf, &writer->allocator);
     kn_io_release(&writer->allocator, writer->glb.packed.data);
     kn_io_release(&writer->allocator, writer);

@@ -3,6 +3,7 @@
 #define KNOLL_SRC_IO_SCENE_H
 
 #include "bytes.h"
+#include "spill.h"
 #include "write_gltf.h"
 
 #include <knoll/io.h>
@@ -30,6 +31,8 @@ static inline float kn_clamp_colour(float value)
 
 typedef struct kn_glb_state {
     kn_gltf gltf;
+    /* What comes before each of its texts. */
+    kn_spill spills[KN_GLTF_ARRAY_COUNT];
     /* One mesh at a time, as it will lie in the file. */
     kn_bytes packed;
     uint64_t json_room, binary_size;

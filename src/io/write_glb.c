@@ -41,13 +41,21 @@ static bool fits_in_glb(uint64_t json_room, uint64_t binary_size)
     return binary_start(json_room) + binary_size <= UINT32_MAX;
 }
 
+static uint64_t json_size(const kn_glb_state *glb)
+{
+    uint64_t size = kn_gltf_size(&glb->gltf);
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        size += glb->spills[array].size;
+    return size;
+}
+
 static knoll_status check_size(const knoll_scene_writer *writer, uint64_t binary_size,
                                knoll_error *error)
 {
-    if (fits_in_glb(aligned(kn_gltf_size(&writer->glb.gltf)), binary_size))
+    if (fits_in_glb(aligned(json_size(&writer->glb)), binary_size))
         return KNOLL_OK;
     return KN_FAIL_IN(kn_output_path(writer->output), error, KNOLL_ERROR_LIMIT,
-                      "a GLB cannot pass 4 GiB; keep fewer triangles, or write an OBJ");
+                      "a GLB cannot pass 4 GiB; write a folder of them, or keep fewer triangles");
 }
 
 static knoll_status begin(knoll_scene_writer *writer, knoll_error *error)
@@ -119,13 +127,15 @@ static knoll_status add(knoll_scene_writer *writer, const knoll_scene_node *node
     const kn_gltf_storage storage = plan_storage(node, writer->glb.binary_size);
     if (node->mesh->index_count > 0)
         KN_TRY(write_mesh(writer, node->mesh, &storage, error));
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+        kn_spill_take(&writer->glb.spills[array], &writer->glb.gltf.texts[array]);
     return kn_gltf_add(&writer->glb.gltf, &writer->allocator, node, &storage, error);
 }
 
 static knoll_status fit_gap_to_json(knoll_scene_writer *writer, knoll_error *error)
 {
     kn_glb_state *glb = &writer->glb;
-    const uint64_t needed = aligned(kn_gltf_size(&glb->gltf));
+    const uint64_t needed = aligned(json_size(glb));
     const uint64_t room = glb->json_room;
     if (needed <= room && room - needed <= glb->binary_size / MESH_BYTES_PER_SPACE &&
         fits_in_glb(room, glb->binary_size))
@@ -141,9 +151,11 @@ static knoll_status write_json(const kn_glb_state *glb, knoll_output *output, kn
 {
     const kn_gltf *gltf = &glb->gltf;
     KN_TRY(kn_output_write(output, gltf->head.data, gltf->head.size, error));
-    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
+    for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++) {
+        KN_TRY(kn_spill_write(&glb->spills[array], output, error));
         KN_TRY(kn_output_write(output, gltf->texts[array].data, gltf->texts[array].size, error));
-    for (uint64_t at = kn_gltf_size(gltf); at < glb->json_room; at++)
+    }
+    for (uint64_t at = json_size(glb); at < glb->json_room; at++)
         KN_TRY(kn_output_write(output, " ", 1, error));
     return KNOLL_OK;
 }

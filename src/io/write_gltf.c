@@ -200,6 +200,8 @@ static void add_scene(encoding *job)
     if (json_array_size(roots) > 0) /* glTF allows no empty arrays. */
         set(job, scene, "nodes", json_incref(roots));
     json_decref(roots);
+    if (job->gltf->extras)
+        set(job, scene, "extras", json_incref(job->gltf->extras));
     append(job, KN_GLTF_SCENES, scene);
 }
 
@@ -229,10 +231,24 @@ uint64_t kn_gltf_size(const kn_gltf *gltf)
 
 void kn_gltf_release(kn_gltf *gltf, const knoll_allocator *allocator)
 {
+    json_decref(gltf->extras);
     kn_io_release(allocator, gltf->head.data);
     kn_io_release(allocator, gltf->material_names.data);
     for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
         kn_io_release(allocator, gltf->texts[array].data);
+}
+
+knoll_status kn_parse_object(const char *text, const char *what, json_t **object,
+                             knoll_error *error)
+{
+    json_error_t cause;
+    *object = text ? json_loads(text, JSON_REJECT_DUPLICATES, &cause) : NULL;
+    if (!text || json_is_object(*object))
+        return KNOLL_OK;
+    const char *reason = *object ? "it is an array" : cause.text;
+    json_decref(*object);
+    *object = NULL;
+    return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is not a JSON object: %s", what, reason);
 }
 
 knoll_status kn_check_utf8(const char *text, const char *what, knoll_error *error)

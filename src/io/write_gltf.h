@@ -9,6 +9,8 @@
 
 #include <knoll/io.h>
 
+#include <jansson.h>
+
 typedef enum kn_gltf_array {
     KN_GLTF_SCENES,
     KN_GLTF_NODES,
@@ -27,6 +29,8 @@ typedef struct kn_gltf {
     int64_t counts[KN_GLTF_ARRAY_COUNT];
     /* One terminated name after another, in the order of their numbers. */
     kn_bytes material_names;
+    /* For the scene; or NULL. */
+    json_t *extras;
 } kn_gltf;
 
 /* Where a mesh lies in the binary buffer: interleaved vertices at `offset`, then the indices. */
@@ -47,6 +51,10 @@ knoll_status kn_gltf_close(kn_gltf *gltf, const knoll_allocator *allocator, uint
 uint64_t kn_gltf_size(const kn_gltf *gltf);
 
 void kn_gltf_release(kn_gltf *gltf, const knoll_allocator *allocator);
+
+/* The caller releases `object`, which is NULL if `text` is. */
+knoll_status kn_parse_object(const char *text, const char *what, json_t **object,
+                             knoll_error *error);
 
 knoll_status kn_check_utf8(const char *text, const char *what, knoll_error *error);
 

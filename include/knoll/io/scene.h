@@ -30,10 +30,12 @@ typedef struct knoll_scene_options {
      * where that is far off, finishing has to move the meshes within the file. Default 0.
      */
     uint64_t expected_nodes;
+    /** A JSON object, copied into the `extras` of a GLB's scene; not into an OBJ. Default none. */
+    const char *extras;
 } knoll_scene_options;
 
 /* clang-format off */
-#define KNOLL_SCENE_OPTIONS_INIT {sizeof(knoll_scene_options), NULL, KNOLL_SCENE_AUTO, 0}
+#define KNOLL_SCENE_OPTIONS_INIT {sizeof(knoll_scene_options), NULL, KNOLL_SCENE_AUTO, 0, NULL}
 /* clang-format on */
 KNOLL_IO_API void knoll_scene_options_init(knoll_scene_options *options, size_t struct_size);
 
@@ -67,8 +69,9 @@ typedef struct knoll_scene_node {
 KNOLL_IO_API void knoll_scene_node_init(knoll_scene_node *node, size_t struct_size);
 
 /**
- * Writes meshes as they come, and keeps none: a GLB holds under 1 kB of JSON for each node until it
- * is finished. For one thread at a time. After a call has failed, it can only be destroyed.
+ * Writes meshes as they come, and keeps none: a GLB's JSON waits in memory, and past a few
+ * megabytes in the system's temporary files. For one thread at a time. After a call has failed, it
+ * can only be destroyed.
  */
 typedef struct knoll_scene_writer knoll_scene_writer;
 
