@@ -10,6 +10,16 @@
 #define KNOLL_IO_API
 #endif
 
+/** What the three numbers of a point are. Heights are in metres. */
+typedef enum knoll_coordinates {
+    /** x, y, z in metres, with y up. */
+    KNOLL_COORDINATES_LOCAL = 0,
+    /** Easting, northing and elevation in metres, on a map's grid. */
+    KNOLL_COORDINATES_PROJECTED = 1,
+    /** Longitude and latitude in degrees (WGS 84), and elevation. */
+    KNOLL_COORDINATES_GEOGRAPHIC = 2
+} knoll_coordinates;
+
 /** What a note is about. Later versions may add kinds. */
 typedef enum knoll_note_kind {
     /** The file is not in metres, and no height scale was given. */
@@ -19,7 +29,13 @@ typedef enum knoll_note_kind {
     /** Only part of a model or a path has an attribute, and the rest was filled in. */
     KNOLL_NOTE_FILLED_IN = 2,
     /** A path's file has several lines, and none was asked for. */
-    KNOLL_NOTE_LINE_CHOSEN = 3
+    KNOLL_NOTE_LINE_CHOSEN = 3,
+    /** Some of an image is clear, and was read as heights all the same. */
+    KNOLL_NOTE_ALPHA_IGNORED = 4,
+    /** A RAW file is far smoother in the other byte order. */
+    KNOLL_NOTE_BYTE_ORDER_DOUBTED = 5,
+    /** The file's cell size or place in the world is missing or of no use. */
+    KNOLL_NOTE_PLACE_UNKNOWN = 6
 } knoll_note_kind;
 
 /** Something that a person should know about a reading. Later versions may add fields. */

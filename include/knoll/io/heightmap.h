@@ -12,6 +12,23 @@ extern "C" {
 /** The most samples along a side of a heightmap file. */
 #define KNOLL_MAX_HEIGHTMAP_SIDE 1048576
 
+/** How the colours of a PNG stand for heights. */
+typedef enum knoll_height_encoding {
+    /** Black is 0 and white is 1. Any other colour than grey is refused. */
+    KNOLL_ENCODING_GREY = 0,
+    /** Mapbox Terrain-RGB: (65536 R + 256 G + B) / 10 - 10000 metres. */
+    KNOLL_ENCODING_MAPBOX = 1,
+    /** Terrarium: 256 R + G + B / 256 - 32768 metres. */
+    KNOLL_ENCODING_TERRARIUM = 2
+} knoll_height_encoding;
+
+typedef enum knoll_byte_order {
+    /** Little-endian, with a note if the other order is far smoother. */
+    KNOLL_BYTE_ORDER_AUTO = 0,
+    KNOLL_BYTE_ORDER_LITTLE = 1,
+    KNOLL_BYTE_ORDER_BIG = 2
+} knoll_byte_order;
+
 /** What a file cannot say itself, or what is to be used instead of what it says. */
 typedef struct knoll_heightmap_options {
     size_t struct_size;
@@ -29,25 +46,70 @@ typedef struct knoll_heightmap_options {
     double height_scale;
     /** Metres added after that. Finite. Default 0. */
     double height_offset;
+    /** Default grey. Another is refused unless the file is a PNG of 8-bit colours. */
+    knoll_height_encoding encoding;
+    /** Of a RAW file; refused for any other. Default auto. */
+    knoll_byte_order byte_order;
+    /** Samples in a row, and rows, of a RAW file; any other must agree. Default 0: a square. */
+    int64_t width, height;
+    /** The samples to use, counted after any flip: 2 x 2 or more. Default all 0: the whole map. */
+    knoll_rect crop;
+    /** Whether to take the rows in the opposite order. Default false. */
+    bool flip_rows;
+    /** Whether a PNG's wholly clear pixels are no data. Default false: alpha is ignored. */
+    bool alpha_is_no_data;
+    /** Whether samples with no data get `fill_height`. Default false: they make holes. */
+    bool has_fill_height;
+    /** Metres, not scaled or offset; within KNOLL_MAX_HEIGHT of 0. */
+    double fill_height;
+    /**
+     * Bytes of decoded rows to keep, at 4 a sample. A map that fits is read whole when it is opened.
+     * More is taken if a few rows of chunks need it. Default 0: 48 MiB.
+     */
+    size_t cache_size;
 } knoll_heightmap_options;
 
 /* clang-format off */
 #define KNOLL_HEIGHTMAP_OPTIONS_INIT \
-    {sizeof(knoll_heightmap_options), NULL, 0.0, 0.0, false, 1.0, 0.0}
+    {sizeof(knoll_heightmap_options), NULL, 0.0, 0.0, false, 1.0, 0.0, KNOLL_ENCODING_GREY, \
+     KNOLL_BYTE_ORDER_AUTO, 0, 0, {0, 0, 0, 0}, false, false, false, 0.0, 0}
 /* clang-format on */
 KNOLL_IO_API void knoll_heightmap_options_init(knoll_heightmap_options *options,
                                                size_t struct_size);
+
+/**
+ * Where a map lies in the world. Each pair is easting and northing, or longitude and latitude, in
+ * the file's own units. Sample (x, z) lies at origin + x * column_step + z * row_step. This struct
+ * never grows.
+ */
+typedef struct knoll_place {
+    /** KNOLL_COORDINATES_LOCAL if the file gives no place; then all the rest is 0. */
+    knoll_coordinates coordinates;
+    /** The EPSG code of the coordinate system, or 0 if it is not known. */
+    uint32_t epsg;
+    /** Sample (0, 0), after any crop: the centre of its pixel. */
+    double origin[2];
+    /** With north up, these are {step, 0} and {0, -step}. */
+    double column_step[2], row_step[2];
+    /** Of projected coordinates, such as 0.3048 for feet; 0 for degrees. */
+    double metres_per_unit;
+} knoll_place;
 
 /** How a file was understood. Only the library makes one, so later versions may add fields. */
 typedef struct knoll_heightmap_info {
     /** For people to read, such as "16-bit grey PNG". */
     const char *format;
-    /** Samples in a row, and rows: from 2 to KNOLL_MAX_HEIGHTMAP_SIDE. */
+    /** Samples in a row, and rows, after any crop: from 2 to KNOLL_MAX_HEIGHTMAP_SIDE. */
     int64_t width, height;
     /** Metres between columns, and between rows. */
     double cell_size, cell_size_z;
     /** The scale and offset in use, as in the options. */
     double height_scale, height_offset;
+    /** Metres from one stored value to the next, after scaling; 0 for floats. */
+    double height_step;
+    /** Bits in a stored value, such as 8 for 256 greys; 0 for text. */
+    uint32_t bits;
+    knoll_place place;
 } knoll_heightmap_info;
 
 /** The heights of a whole map, in metres, after scale and offset. */
@@ -68,8 +130,11 @@ KNOLL_IO_API void knoll_heightmap_stats_init(knoll_heightmap_stats *stats, size_
 typedef struct knoll_heightmap knoll_heightmap;
 
 /**
- * Opens a grey PNG, or a square of little-endian floats named `.r32`. The format is told by the
+ * Opens a PNG, TIFF, PGM, ESRI ASCII grid, SRTM `.hgt` or RAW file. The format is told by the
  * content, then by the extension in any case. Leave the file unchanged while the map is open.
+ *
+ * A map larger than `cache_size` is decoded as it is read, so damage may only show then. Read it
+ * from north to south: a PNG or an ASCII grid can go back only by starting again.
  */
 KNOLL_IO_API knoll_status knoll_heightmap_open(const char *path,
                                                const knoll_heightmap_options *options,
@@ -83,7 +148,7 @@ KNOLL_IO_API const knoll_heightmap_info *knoll_heightmap_get_info(const knoll_he
 /** The map's heights in metres, with row 0 in the north. NULL only if `map` is. */
 KNOLL_IO_API const knoll_source *knoll_heightmap_source(const knoll_heightmap *map);
 
-/** The notes, counted from 0. NULL after the last. */
+/** The notes, counted from 0. NULL after the last. Reading a large map may add some. */
 KNOLL_IO_API const knoll_note *knoll_heightmap_note(const knoll_heightmap *map, size_t index);
 
 /**

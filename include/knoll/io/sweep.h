@@ -27,16 +27,6 @@ typedef struct knoll_path_file_options {
 KNOLL_IO_API void knoll_path_file_options_init(knoll_path_file_options *options,
                                                size_t struct_size);
 
-/** What the three numbers of a point are. Heights are in metres. */
-typedef enum knoll_coordinates {
-    /** x, y, z in metres, with y up. */
-    KNOLL_COORDINATES_LOCAL = 0,
-    /** Easting, northing and elevation in metres, on a map's grid. */
-    KNOLL_COORDINATES_PROJECTED = 1,
-    /** Longitude and latitude in degrees (WGS 84), and elevation. */
-    KNOLL_COORDINATES_GEOGRAPHIC = 2
-} knoll_coordinates;
-
 /** What a file holds. Only the library makes one, so later versions may add fields. */
 typedef struct knoll_path_file_info {
     knoll_coordinates coordinates;
