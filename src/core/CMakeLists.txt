@@ -1,2 +1,2 @@
 target_sources(knoll_objects PRIVATE
-  emit.c grid.c heightfield.c layout.c patch.c source.c surface.c)
+  emit.c grid.c heightfield.c layers.c layout.c normal_map.c patch.c source.c surface.c)

@@ -21,6 +21,7 @@ add_library(knoll_io
   preview.c read_geojson.c read_glb.c read_gpx.c read_obj.c read_path_csv.c read_pins.c read_png.c
   read_polylines.c read_profile.c read_raw.c scene.c soup.c table.c text.c write_glb.c write_gltf.c
   write_obj.c write_png.c)
+target_sources(knoll_io PRIVATE image.c read_mask.c texture.c write_normal_map.c)
 add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)
 knoll_configure_io_target(knoll_io)

@@ -253,13 +253,19 @@ knoll_status kn_output_end(knoll_output *output, knoll_error *error)
     return KNOLL_OK;
 }
 
+knoll_status kn_output_check_whole(const knoll_output *output, knoll_error *error)
+{
+    if (output->state != WHOLE)
+        return KN_FAIL_IN(output->path, error, KNOLL_ERROR_ARGUMENT, "the output is %s",
+                          output->state == COMMITTED ? "already committed" : "not finished");
+    return KNOLL_OK;
+}
+
 knoll_status knoll_output_commit(knoll_output *output, knoll_error *error)
 {
     if (!output)
         return KN_FAIL_NULL(error, "output");
-    if (output->state != WHOLE)
-        return KN_FAIL_IN(output->path, error, KNOLL_ERROR_ARGUMENT, "the output is %s",
-                          output->state == COMMITTED ? "already committed" : "not finished");
+    KN_TRY(kn_output_check_whole(output, error));
     if (output->temporary[0] && rename(output->temporary, output->target) != 0)
         return cannot_write(output, error);
     output->state = COMMITTED;

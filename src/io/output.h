@@ -23,4 +23,7 @@ knoll_status kn_output_move_tail(knoll_output *output, uint64_t from, uint64_t t
 /* Does all that a full disk could stop, and leaves only the renaming to the commit. */
 knoll_status kn_output_end(knoll_output *output, knoll_error *error);
 
+/* Fails unless the output has been ended, and not yet committed. */
+knoll_status kn_output_check_whole(const knoll_output *output, knoll_error *error);
+
 #endif

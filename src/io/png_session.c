@@ -50,27 +50,39 @@ knoll_error *kn_png_error_of(png_structp png)
     return session->error;
 }
 
-static void run_guarded(kn_png_session *session, kn_png_work_fn work, void *user)
-{
-    if (setjmp(png_jmpbuf(session->png)) == 0)
-        kn_png_check(session->png, work(session, user));
-}
-
-knoll_status kn_png_run(kn_png_session *session, kn_png_work_fn work, void *user)
+void kn_png_open(kn_png_session *session)
 {
     session->status = KNOLL_OK;
     session->png = (session->writing ? png_create_write_struct_2 : png_create_read_struct_2)(
         PNG_LIBPNG_VER_STRING, session, on_error, on_warning, session, allocate, release);
     session->info = png_create_info_struct(session->png);
-    if (session->info)
-        run_guarded(session, work, user);
-    else if (session->status == KNOLL_OK)
+    if (!session->info && session->status == KNOLL_OK)
         session->status =
             KN_FAIL_IN(session->path, session->error, KNOLL_ERROR_FILE,
                        "the installed libpng is not of version %s's series", PNG_LIBPNG_VER_STRING);
+}
+
+knoll_status kn_png_step(kn_png_session *session, kn_png_work_fn work, void *user)
+{
+    if (session->status != KNOLL_OK)
+        return session->status;
+    if (setjmp(png_jmpbuf(session->png)) == 0)
+        kn_png_check(session->png, work(session, user));
+    return session->status;
+}
+
+void kn_png_close(kn_png_session *session)
+{
     if (session->writing)
         png_destroy_write_struct(&session->png, &session->info);
     else
         png_destroy_read_struct(&session->png, &session->info, NULL);
-    return session->status;
+}
+
+knoll_status kn_png_run(kn_png_session *session, kn_png_work_fn work, void *user)
+{
+    kn_png_open(session);
+    const knoll_status status = kn_png_step(session, work, user);
+    kn_png_close(session);
+    return status;
 }

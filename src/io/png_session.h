@@ -24,6 +24,11 @@ typedef knoll_status (*kn_png_work_fn)(kn_png_session *session, void *user);
 
 knoll_status kn_png_run(kn_png_session *session, kn_png_work_fn work, void *user);
 
+/* The same in parts. After a failure, in opening too, a step only repeats it. Always close. */
+void kn_png_open(kn_png_session *session);
+knoll_status kn_png_step(kn_png_session *session, kn_png_work_fn work, void *user);
+void kn_png_close(kn_png_session *session);
+
 /* For libpng's read and write callbacks: leaves the work if `status` is a failure. */
 void kn_png_check(png_structp png, knoll_status status);
 

@@ -72,7 +72,7 @@ knoll_status knoll_scene_writer_create(knoll_output *output, const knoll_scene_o
     return KNOLL_OK;
 }
 
-static knoll_status check_name(const char *name, const char *what, knoll_error *error)
+knoll_status kn_check_name(const char *name, const char *what, knoll_error *error)
 {
     if (!name || !*name)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "%s is %s", what, name ? "empty" : "NULL");
@@ -85,7 +85,7 @@ static knoll_status check_name(const char *name, const char *what, knoll_error *
 
 static knoll_status check_node(const knoll_scene_node *node, knoll_error *error)
 {
-    KN_TRY(check_name(node->name, "node.name", error));
+    KN_TRY(kn_check_name(node->name, "node.name", error));
     KN_TRY(kn_io_check_mesh(node->mesh, error));
     if (node->channels != KNOLL_CHANNELS_UNWRITTEN && node->channels != KNOLL_CHANNELS_COLOURS)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
@@ -104,26 +104,15 @@ static knoll_status check_node(const knoll_scene_node *node, knoll_error *error)
             return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
                            "submesh %u has material %u, but node.material_count is %u", i, material,
                            node->material_count);
-        KN_TRY(check_name(node->materials[material], "a material's name", error));
+        KN_TRY(kn_check_name(node->materials[material], "a material's name", error));
     }
-    return KNOLL_OK;
-}
-
-/* A step opens the writer again only if it succeeds, so no scene is finished with a node lost. */
-static knoll_status close_for_step(knoll_scene_writer *writer, knoll_error *error)
-{
-    if (!writer)
-        return KN_FAIL_NULL(error, "writer");
-    if (writer->closed)
-        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "the writer has already finished or failed");
-    writer->closed = true;
     return KNOLL_OK;
 }
 
 knoll_status knoll_scene_writer_add(knoll_scene_writer *writer, const knoll_scene_node *node,
                                     knoll_error *error)
 {
-    KN_TRY(close_for_step(writer, error));
+    KN_TRY(kn_close_for_step(writer ? &writer->closed : NULL, error));
     if (!node)
         return KN_FAIL_NULL(error, "node");
     knoll_scene_node own = KNOLL_SCENE_NODE_INIT;
@@ -136,7 +125,7 @@ knoll_status knoll_scene_writer_add(knoll_scene_writer *writer, const knoll_scen
 
 knoll_status knoll_scene_writer_finish(knoll_scene_writer *writer, knoll_error *error)
 {
-    KN_TRY(close_for_step(writer, error));
+    KN_TRY(kn_close_for_step(writer ? &writer->closed : NULL, error));
     if (writer->encoder->finish)
         KN_TRY(writer->encoder->finish(writer, error));
     return kn_output_end(writer->output, error);

@@ -19,6 +19,13 @@ typedef struct kn_scene_encoder {
 
 extern const kn_scene_encoder KN_GLB_ENCODER, KN_OBJ_ENCODER;
 
+/* Checks that a name is UTF-8, not empty, and without control characters. */
+knoll_status kn_check_name(const char *name, const char *what, knoll_error *error);
+
+/* Copies an image into a GLB's binary buffer, and notes its place in `texture`. */
+knoll_status kn_glb_embed(knoll_scene_writer *writer, const char *path, kn_texture *texture,
+                          knoll_error *error);
+
 static inline bool kn_has_colours(const knoll_scene_node *node)
 {
     return node->channels == KNOLL_CHANNELS_COLOURS && node->mesh->channel_count > 0;

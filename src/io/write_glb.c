@@ -124,12 +124,38 @@ static knoll_status write_mesh(knoll_scene_writer *writer, const knoll_mesh *mes
 static knoll_status add(knoll_scene_writer *writer, const knoll_scene_node *node,
                         knoll_error *error)
 {
+    KN_TRY(kn_check_textured(&writer->glb.gltf.textures, node, error));
     const kn_gltf_storage storage = plan_storage(node, writer->glb.binary_size);
     if (node->mesh->index_count > 0)
         KN_TRY(write_mesh(writer, node->mesh, &storage, error));
     for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
         kn_spill_take(&writer->glb.spills[array], &writer->glb.gltf.texts[array]);
     return kn_gltf_add(&writer->glb.gltf, &writer->allocator, node, &storage, error);
+}
+
+knoll_status kn_glb_embed(knoll_scene_writer *writer, const char *path, kn_texture *texture,
+                          knoll_error *error)
+{
+    static const char PADDING[ALIGNMENT] = {0};
+    KN_TRY(kn_pass_image(path, writer->output, &texture->image, error));
+    const uint64_t size = texture->image.size;
+    texture->offset = writer->glb.binary_size;
+    writer->glb.binary_size += aligned(size);
+    KN_TRY(check_size(writer, writer->glb.binary_size, error));
+    return kn_output_write(writer->output, PADDING, (size_t)(aligned(size) - size), error);
+}
+
+static knoll_status embed_awaited(knoll_scene_writer *writer, knoll_error *error)
+{
+    const kn_bytes *textures = &writer->glb.gltf.textures;
+    for (size_t i = 0; i < kn_texture_count(textures); i++) {
+        kn_texture *texture = kn_texture_at(textures, i);
+        if (!texture->awaited)
+            continue;
+        KN_TRY(kn_output_check_whole(texture->awaited, error));
+        KN_TRY(kn_glb_embed(writer, knoll_output_temporary_path(texture->awaited), texture, error));
+    }
+    return KNOLL_OK;
 }
 
 static knoll_status fit_gap_to_json(knoll_scene_writer *writer, knoll_error *error)
@@ -163,6 +189,7 @@ static knoll_status write_json(const kn_glb_state *glb, knoll_output *output, kn
 static knoll_status finish(knoll_scene_writer *writer, knoll_error *error)
 {
     kn_glb_state *glb = &writer->glb;
+    KN_TRY(embed_awaited(writer, error));
     KN_TRY(kn_gltf_close(&glb->gltf, &writer->allocator, glb->binary_size, error));
     KN_TRY(check_size(writer, glb->binary_size, error));
     KN_TRY(fit_gap_to_json(writer, error));

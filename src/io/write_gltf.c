@@ -10,6 +10,9 @@ enum {
     GLTF_UNSIGNED_SHORT = 5123,
     GLTF_UNSIGNED_INT = 5125,
     GLTF_FLOAT = 5126,
+    GLTF_LINEAR = 9729,
+    GLTF_LINEAR_MIPMAP_LINEAR = 9987,
+    GLTF_CLAMP_TO_EDGE = 33071,
     GLTF_ARRAY_BUFFER = 34962,
     GLTF_ELEMENT_ARRAY_BUFFER = 34963
 };
@@ -19,6 +22,9 @@ static const char *const OPENINGS[KN_GLTF_ARRAY_COUNT] = {
     [KN_GLTF_NODES] = ",\"nodes\":[",
     [KN_GLTF_MESHES] = ",\"meshes\":[",
     [KN_GLTF_MATERIALS] = ",\"materials\":[",
+    [KN_GLTF_TEXTURES] = ",\"textures\":[",
+    [KN_GLTF_IMAGES] = ",\"images\":[",
+    [KN_GLTF_SAMPLERS] = ",\"samplers\":[",
     [KN_GLTF_ACCESSORS] = ",\"accessors\":[",
     [KN_GLTF_VIEWS] = ",\"bufferViews\":[",
     [KN_GLTF_BUFFERS] = ",\"buffers\":[",
@@ -82,9 +88,41 @@ static json_int_t find_or_add_material(encoding *job, const char *name)
             return number;
     job->failed |= !kn_bytes_append(names, job->allocator, name, strlen(name) + 1);
     /* glTF's default is bare metal, which viewers show nearly black. */
-    return append(
-        job, KN_GLTF_MATERIALS,
-        json_pack("{ss s{si}}", "name", name, "pbrMetallicRoughness", "metallicFactor", 0));
+    json_t *surface = json_pack("{si}", "metallicFactor", 0);
+    const json_int_t colour = kn_find_texture(&job->gltf->textures, name, KNOLL_TEXTURE_COLOUR);
+    if (colour >= 0)
+        set(job, surface, "baseColorTexture", json_pack("{sI}", "index", colour));
+    json_t *material = json_pack("{ss so}", "name", name, "pbrMetallicRoughness", surface);
+    const json_int_t normals = kn_find_texture(&job->gltf->textures, name, KNOLL_TEXTURE_NORMALS);
+    if (normals >= 0)
+        set(job, material, "normalTexture", json_pack("{sI}", "index", normals));
+    return append(job, KN_GLTF_MATERIALS, material);
+}
+
+static json_t *image_of(encoding *job, const kn_texture *texture)
+{
+    if (texture->uri)
+        return json_pack("{ss}", "uri", texture->uri);
+    json_t *view = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)texture->offset,
+                             "byteLength", (json_int_t)texture->image.size);
+    return json_pack("{sI ss}", "bufferView", append(job, KN_GLTF_VIEWS, view), "mimeType",
+                     texture->image.format == KNOLL_IMAGE_PNG ? "image/png" : "image/jpeg");
+}
+
+static void add_textures(encoding *job)
+{
+    const size_t count = kn_texture_count(&job->gltf->textures);
+    /* By default a texture repeats, and each edge of the map would take colour from the other. */
+    if (count > 0)
+        append(job, KN_GLTF_SAMPLERS,
+               json_pack("{si si si si}", "magFilter", GLTF_LINEAR, "minFilter",
+                         GLTF_LINEAR_MIPMAP_LINEAR, "wrapS", GLTF_CLAMP_TO_EDGE, "wrapT",
+                         GLTF_CLAMP_TO_EDGE));
+    for (size_t i = 0; i < count; i++) {
+        const json_int_t image =
+            append(job, KN_GLTF_IMAGES, image_of(job, kn_texture_at(&job->gltf->textures, i)));
+        append(job, KN_GLTF_TEXTURES, json_pack("{si sI}", "sampler", 0, "source", image));
+    }
 }
 
 static json_int_t add_view(encoding *job, uint64_t offset, uint64_t size, uint32_t stride)
@@ -212,6 +250,7 @@ knoll_status kn_gltf_close(kn_gltf *gltf, const knoll_allocator *allocator, uint
     put_text(&job, &gltf->head, "{\"asset\":");
     put_value(&job, json_pack("{ss ss}", "version", "2.0", "generator", "knoll"), 0);
     add_scene(&job);
+    add_textures(&job);
     if (binary_size > 0)
         append(&job, KN_GLTF_BUFFERS, json_pack("{sI}", "byteLength", (json_int_t)binary_size));
     for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
@@ -234,6 +273,7 @@ void kn_gltf_release(kn_gltf *gltf, const knoll_allocator *allocator)
     json_decref(gltf->extras);
     kn_io_release(allocator, gltf->head.data);
     kn_io_release(allocator, gltf->material_names.data);
+    kn_release_textures(&gltf->textures, allocator);
     for (int array = 0; array < KN_GLTF_ARRAY_COUNT; array++)
         kn_io_release(allocator, gltf->texts[array].data);
 }

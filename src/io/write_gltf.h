@@ -6,6 +6,7 @@
 #define KNOLL_SRC_IO_WRITE_GLTF_H
 
 #include "bytes.h"
+#include "texture.h"
 
 #include <knoll/io.h>
 
@@ -16,6 +17,9 @@ typedef enum kn_gltf_array {
     KN_GLTF_NODES,
     KN_GLTF_MESHES,
     KN_GLTF_MATERIALS,
+    KN_GLTF_TEXTURES,
+    KN_GLTF_IMAGES,
+    KN_GLTF_SAMPLERS,
     KN_GLTF_ACCESSORS,
     KN_GLTF_VIEWS,
     KN_GLTF_BUFFERS,
@@ -29,6 +33,8 @@ typedef struct kn_gltf {
     int64_t counts[KN_GLTF_ARRAY_COUNT];
     /* One terminated name after another, in the order of their numbers. */
     kn_bytes material_names;
+    /* A kn_texture for each, in the order of their numbers. */
+    kn_bytes textures;
     /* For the scene; or NULL. */
     json_t *extras;
 } kn_gltf;

@@ -29,20 +29,25 @@ static void skip_flush(png_structp png)
     (void)png;
 }
 
+void kn_start_png(kn_png_session *session, knoll_output *output, uint32_t width, uint32_t height)
+{
+    png_structp png = session->png;
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_write_fn(png, output, write_bytes, skip_flush);
+    png_set_IHDR(png, session->info, width, height, CHANNEL_BITS, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    /* Shaded ground hardly repeats, so a search for matches costs much and gains little. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_AVG);
+    png_set_compression_strategy(png, Z_RLE);
+    png_write_info(png, session->info);
+}
+
 static knoll_status write_image(kn_png_session *session, void *user)
 {
     const png_writing *writing = user;
     const kn_picture *picture = writing->picture;
     png_structp png = session->png;
-    png_set_write_fn(png, writing->output, write_bytes, skip_flush);
-    png_set_IHDR(png, session->info, picture->width, picture->height, CHANNEL_BITS,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
-    /* Shaded ground hardly repeats, so a search for matches costs much and gains little. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_AVG);
-    png_set_compression_strategy(png, Z_RLE);
-
-    png_write_info(png, session->info);
+    kn_start_png(session, writing->output, picture->width, picture->height);
     for (uint32_t y = 0; y < picture->height; y++) {
         picture->paint_row(picture->user, y, writing->row);
         png_write_row(png, writing->row);

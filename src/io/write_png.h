@@ -2,6 +2,8 @@
 #ifndef KNOLL_SRC_IO_WRITE_PNG_H
 #define KNOLL_SRC_IO_WRITE_PNG_H
 
+#include "png_session.h"
+
 #include <knoll/io.h>
 
 typedef struct kn_picture {
@@ -14,5 +16,8 @@ typedef struct kn_picture {
 /* Writes the whole of an unused output. */
 knoll_status kn_write_png(const kn_picture *picture, const knoll_allocator *allocator,
                           knoll_output *output, knoll_error *error);
+
+/* Within a session's work: writes the header of such a picture, whose rows are to follow. */
+void kn_start_png(kn_png_session *session, knoll_output *output, uint32_t width, uint32_t height);
 
 #endif
