@@ -71,3 +71,12 @@ foreach(path blackforest.gpx laguna_seca.csv monaco.geojson)
   add_sweep_tests(${path} circle:2 box:4x3 road:8 tunnel:8)
 endforeach()
 add_sweep_tests(trefoil.obj circle:0.02 box:0.04x0.03 road:0.05 tunnel:0.04)
+
+add_executable(knoll_drape drape.c)
+knoll_configure_test_target(knoll_drape)
+find_package(PNG 1.6 REQUIRED)
+target_link_libraries(knoll_drape PRIVATE knoll_test_support knoll::io PNG::PNG)
+add_test(NAME browser.shading COMMAND sh -c
+  "command -v node > /dev/null || { echo 'skipped: three.js needs Node.js'; exit 77; }; exec node \"$@\""
+  sh "${CMAKE_CURRENT_SOURCE_DIR}/shading.js" $<TARGET_FILE:knoll_drape>)
+set_tests_properties(browser.shading PROPERTIES LABELS oracle SKIP_RETURN_CODE 77)
