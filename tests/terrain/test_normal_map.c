@@ -40,8 +40,8 @@ static void check_bowl(knoll_convention convention, knoll_normal_space space)
         for (int k = 0; k < 3; k++) {
             const float *a = mesh->positions + (size_t)3 * corners[(k + 1) % 3];
             const float *b = mesh->positions + (size_t)3 * corners[(k + 2) % 3];
-            const double area = fabs((a[0] - 2 * x - 1) * (b[row] - 3 * z - 1.5) -
-                                     (b[0] - 2 * x - 1) * (a[row] - 3 * z - 1.5));
+            const double area = fabs((a[0] - 2.0 * x - 1) * (b[row] - 3.0 * z - 1.5) -
+                                     (b[0] - 2.0 * x - 1) * (a[row] - 3.0 * z - 1.5));
             total += area;
             normal = kn_add_scaled(normal, kn_vector_of(&mesh->normals[3UL * corners[k]]), area);
             tangent = kn_add_scaled(tangent, kn_vector_of(&mesh->tangents[4UL * corners[k]]), area);
