@@ -64,7 +64,7 @@ typedef struct knoll_path_options {
     /**
      * The frames at the ends of an open path, to meet a fitting: the direction of travel, and where
      * the profile's y points before any roll. Any length. Each is all 0 by default, for the path's
-     * own.
+     * own. On a polyline, a direction bends the span at that end.
      */
     double start_forward[3], start_up[3];
     double end_forward[3], end_up[3];
@@ -241,12 +241,13 @@ typedef enum knoll_subdivision {
     /** Only where the path bends, rolls or scales, until the surface is within `tolerance`. */
     KNOLL_SUBDIVISION_TOLERANCE = 0,
     /**
-     * At each node, and `rings_between` more after it. Moving a node then changes no index, short of
-     * wringing the sweep: rings are added where it would bend or twist by over 100 degrees between
-     * two, and vertices where a shared normal would face away from a triangle.
+     * At each node, and `rings_between` more after it. Moving a node then changes no index, short
+     * of wringing the sweep: rings are added where it would bend or twist by over 100 degrees
+     * between two, and vertices where a shared normal would face away from a triangle.
      */
     KNOLL_SUBDIVISION_COUNT = 1,
-    /** Every `spacing` metres from the start. */
+    /** Every `spacing` metres from the start, and closer where the path turns by over 100 degrees
+     * in that. */
     KNOLL_SUBDIVISION_SPACING = 2
 } knoll_subdivision;
 

@@ -16,6 +16,8 @@
 /* Of half a turn of 174 degrees. */
 #define DOUBLING_BACK_COSINE 0.05
 
+#define MAX_TAPER_RINGS 64.0
+
 /* A span that needs less than this share of a step is a straight prism. */
 #define STRAIGHT_STEPS 1e-3
 
@@ -98,40 +100,80 @@ static double steps_in(const kn_plan *plan, const kn_span *span)
 
 static void count_by_tolerance(const kn_plan *plan, const kn_span *span, kn_cursor *cursor)
 {
-    cursor->measure = steps_in(plan, span);
+    cursor->steps = steps_in(plan, span);
     cursor->has_node = cursor->span == 0 || span->joint.is_corner || span->joint.kink > 1e-9 ||
-                       cursor->measure > STRAIGHT_STEPS ||
-                       steps_in(plan, span - 1) > STRAIGHT_STEPS;
-    cursor->count = cursor->has_node ? kn_max(ceil(cursor->measure), 1.0) : 0.0;
+                       cursor->steps > STRAIGHT_STEPS || steps_in(plan, span - 1) > STRAIGHT_STEPS;
+    cursor->count = cursor->has_node ? kn_max(ceil(cursor->steps), 1.0) : 0.0;
 }
 
-static void count_by_count(const kn_plan *plan, const kn_span *span, kn_cursor *cursor)
-{
-    double bend = 0.0;
-    double spin = 0.0;
-    for (size_t i = span->first_station; i < span->last_station; i++) {
-        bend += plan->path->stations[i].bend;
-        spin += plan->path->stations[i].spin;
-    }
-    cursor->count =
-        kn_max(plan->options.rings_between + 1.0, ceil(kn_max(bend, spin) / MAX_COARSE_TURN));
-}
-
-static void count_by_spacing(const kn_plan *plan, const kn_span *span, kn_cursor *cursor)
+/* The fewest steps in which a span neither bends nor twists too far at once. */
+static double coarse_steps(const kn_plan *plan, size_t span)
 {
     const knoll_path *path = plan->path;
-    const double start = kn_span_start(path, cursor->span) / plan->options.spacing;
-    const double end = kn_span_start(path, cursor->span + 1) / plan->options.spacing;
-    const bool ends_at_ring = cursor->span + 1 == path->span_count || span[1].joint.is_corner;
-    cursor->has_node = cursor->span == 0 || span->joint.is_corner;
-    cursor->measure = cursor->has_node ? floor(start + SPACING_SLACK) + 1.0 : ceil(start);
-    const double last = ceil(ends_at_ring ? end - SPACING_SLACK : end);
-    cursor->count = kn_max(last - cursor->measure, 0.0) + cursor->has_node;
+    double bend = 0.0;
+    double spin = 0.0;
+    for (size_t i = path->spans[span].first_station; i < path->spans[span].last_station; i++) {
+        bend += path->stations[i].bend;
+        spin += path->stations[i].spin;
+    }
+    return kn_max(bend, spin) / MAX_COARSE_TURN;
 }
 
-static bool doubles_back(const kn_joint *joint)
+static double span_length(const kn_plan *plan, size_t span)
 {
-    return joint->is_corner && joint->half_cosine < DOUBLING_BACK_COSINE;
+    return kn_span_start(plan->path, span + 1) - kn_span_start(plan->path, span);
+}
+
+static bool outruns_spacing(const kn_plan *plan, size_t span)
+{
+    return coarse_steps(plan, span) * plan->options.spacing > span_length(plan, span);
+}
+
+static bool has_node_by_spacing(const kn_plan *plan, size_t span)
+{
+    return span == 0 || span == plan->path->span_count || plan->path->spans[span].joint.is_corner ||
+           outruns_spacing(plan, span) || outruns_spacing(plan, span - 1);
+}
+
+static void count_by_spacing(const kn_plan *plan, kn_cursor *cursor)
+{
+    const double start = kn_span_start(plan->path, cursor->span) / plan->options.spacing;
+    const double end = kn_span_start(plan->path, cursor->span + 1) / plan->options.spacing;
+    const double last =
+        ceil(has_node_by_spacing(plan, cursor->span + 1) ? end - SPACING_SLACK : end);
+    cursor->has_node = has_node_by_spacing(plan, cursor->span);
+    cursor->first_multiple = cursor->has_node ? floor(start + SPACING_SLACK) + 1.0 : ceil(start);
+    cursor->count = kn_max(last - cursor->first_multiple, 0.0) + cursor->has_node;
+}
+
+static bool is_sharper(const kn_joint *joint, double half_cosine)
+{
+    return joint->is_corner && joint->half_cosine < half_cosine;
+}
+
+/* However it is subdivided. */
+static double least_rings(const kn_plan *plan, size_t span)
+{
+    const knoll_path *path = plan->path;
+    const knoll_sweep_options *options = &plan->options;
+    const kn_joint *start = &path->spans[span].joint;
+    const kn_joint *end = &path->spans[span + 1 < path->span_count ? span + 1 : 0].joint;
+    /* The mitres where a path doubles back lie along it, and two of them may share a plane. */
+    const double parting =
+        is_sharper(start, DOUBLING_BACK_COSINE) && is_sharper(end, DOUBLING_BACK_COSINE) ? 2.0
+                                                                                         : 0.0;
+    if (options->subdivision != KNOLL_SUBDIVISION_TOLERANCE)
+        return kn_max(parting,
+                      options->subdivision == KNOLL_SUBDIVISION_COUNT || outruns_spacing(plan, span)
+                          ? ceil(coarse_steps(plan, span))
+                          : 0.0);
+
+    /* A mitre past its limit is too narrow, and must not taper the whole span. */
+    const bool tapers = is_sharper(start, 1.0 / options->mitre_limit) ||
+                        is_sharper(end, 1.0 / options->mitre_limit);
+    const double taper = options->mitre_limit * plan->profile->reach;
+    return kn_max(parting,
+                  tapers ? kn_min(floor(span_length(plan, span) / taper), MAX_TAPER_RINGS) : 0.0);
 }
 
 kn_cursor kn_cursor_in_span(const kn_plan *plan, size_t span)
@@ -141,16 +183,15 @@ kn_cursor kn_cursor_in_span(const kn_plan *plan, size_t span)
         return cursor;
     if (plan->options.subdivision == KNOLL_SUBDIVISION_TOLERANCE)
         count_by_tolerance(plan, &plan->path->spans[span], &cursor);
-    else if (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT)
-        count_by_count(plan, &plan->path->spans[span], &cursor);
+    else if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING)
+        count_by_spacing(plan, &cursor);
     else
-        count_by_spacing(plan, &plan->path->spans[span], &cursor);
+        cursor.count = plan->options.rings_between + 1.0;
 
-    /* The mitres where a path doubles back lie along it, and two of them may share a plane. */
-    const kn_span *spans = plan->path->spans;
-    cursor.is_halved = cursor.count == 1.0 && doubles_back(&spans[span].joint) &&
-                       doubles_back(&spans[span + 1 < plan->path->span_count ? span + 1 : 0].joint);
-    cursor.count += cursor.is_halved;
+    const double least = least_rings(plan, span);
+    cursor.is_even = plan->options.subdivision == KNOLL_SUBDIVISION_COUNT || cursor.count < least;
+    cursor.has_node |= cursor.count < least;
+    cursor.count = kn_max(cursor.count, least);
     return cursor;
 }
 
@@ -184,7 +225,7 @@ bool kn_cursor_previous(const kn_plan *plan, kn_cursor *cursor)
 
 static double distance_by_spacing(const kn_plan *plan, const kn_cursor *cursor)
 {
-    return (cursor->measure + cursor->ring - cursor->has_node) * plan->options.spacing;
+    return (cursor->first_multiple + cursor->ring - cursor->has_node) * plan->options.spacing;
 }
 
 /* Each step gets the same share of what the span needs. */
@@ -192,7 +233,7 @@ static double parameter_by_tolerance(const kn_plan *plan, const kn_cursor *curso
 {
     const kn_span *span = &plan->path->spans[cursor->span];
     const kn_station *station = plan->path->stations + span->first_station;
-    double left = cursor->measure * cursor->ring / cursor->count;
+    double left = cursor->steps * cursor->ring / cursor->count;
     double steps = steps_for(plan, station);
     while (left > steps && station + 1 < plan->path->stations + span->last_station) {
         left -= steps;
@@ -205,7 +246,7 @@ double kn_cursor_parameter(const kn_plan *plan, const kn_cursor *cursor)
 {
     if (kn_cursor_is_at_node(cursor))
         return 0.0;
-    if (plan->options.subdivision == KNOLL_SUBDIVISION_COUNT || cursor->is_halved)
+    if (cursor->is_even)
         return cursor->ring / cursor->count;
     if (plan->options.subdivision == KNOLL_SUBDIVISION_TOLERANCE)
         return parameter_by_tolerance(plan, cursor);
@@ -216,7 +257,7 @@ double kn_cursor_parameter(const kn_plan *plan, const kn_cursor *cursor)
 double kn_cursor_distance_at(const kn_plan *plan, const kn_cursor *cursor,
                              const kn_station *station, double t)
 {
-    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING && !cursor->is_halved)
+    if (plan->options.subdivision == KNOLL_SUBDIVISION_SPACING && !cursor->is_even)
         return distance_by_spacing(plan, cursor);
     return kn_path_distance(&plan->path->spans[cursor->span], station, t);
 }

@@ -24,11 +24,12 @@ typedef struct kn_cursor {
     double ring, count;
     /* Whether the first is at the span's node. */
     bool has_node;
-    /* Whether the only other is halfway, whatever the subdivision. */
-    bool is_halved;
-    /* By tolerance, how many steps the span needs; by spacing, its first multiple after the node.
-     */
-    double measure;
+    /* Whether they are at even steps of t. */
+    bool is_even;
+    /* By tolerance, how many steps the span needs. */
+    double steps;
+    /* By spacing, the first multiple of it after the node. */
+    double first_multiple;
 } kn_cursor;
 
 knoll_status kn_plan_read(kn_plan *plan, const knoll_path *path, const knoll_profile *profile,

@@ -57,23 +57,6 @@ static bool choose_caps(piece *part)
     return is_loop;
 }
 
-/* A loop with fewer than three rings lies flat on itself. Only a wide spacing gives so few. */
-static knoll_status check_loop(const kn_plan *plan, knoll_error *error)
-{
-    const knoll_path *path = plan->path;
-    if (!path->options.closed)
-        return KNOLL_OK;
-    double rings = 0.0;
-    for (size_t span = 0; span < path->span_count; span++) {
-        rings += kn_cursor_in_span(plan, span).count;
-        if (rings >= 3.0)
-            return KNOLL_OK;
-    }
-    return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                   "a spacing of %g leaves fewer than 3 rings on a loop %g long",
-                   plan->options.spacing, path->length);
-}
-
 static knoll_status lay_out(piece *part, const knoll_path *path, const knoll_profile *profile,
                             const knoll_sweep_options *options, const knoll_sweep_report *report,
                             knoll_error *error)
@@ -82,7 +65,6 @@ static knoll_status lay_out(piece *part, const knoll_path *path, const knoll_pro
     part->report = (knoll_sweep_report)KNOLL_SWEEP_REPORT_INIT;
     KN_TRY(kn_plan_read(&part->plan, path, profile, options, error));
     KN_TRY(kn_sized_read(&part->report, report, "report", error));
-    KN_TRY(check_loop(&part->plan, error));
     if (own->from >= path->length)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.from is %g, but the path ends at %g",
                        own->from, path->length);

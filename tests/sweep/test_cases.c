@@ -200,6 +200,30 @@ static void test_the_last_ring_is_at_the_end_whatever_the_spacing(void **state)
     knoll_mesh_destroy(mesh);
 }
 
+static void test_a_spacing_longer_than_the_path_still_gives_a_solid(void **state)
+{
+    (void)state;
+    for (int closed = 0; closed < 2; closed++) {
+        rig setup = RIG(KNOLL_CURVE_SMOOTH, 0, 0, 0, 40, 0, 0, 40, 0, 20, 0, 0, 20);
+        rig_set_circle(&setup, 32, 1);
+        setup.path.closed = closed;
+        setup.sweep.subdivision = KNOLL_SUBDIVISION_SPACING;
+        setup.sweep.spacing = 1000;
+        const solid body = rig_measure(&setup, NULL);
+        assert_true(is_sound(&body));
+        assert_true(body.volume > 0.6 * PI * 100);
+    }
+}
+
+static void test_a_mitre_past_its_limit_narrows_only_its_corner(void **state)
+{
+    (void)state;
+    rig setup = RIG(KNOLL_CURVE_LINEAR, 0, 0, 0, 100, 0, 0, 0, 0, 10);
+    rig_set_circle(&setup, 32, 1);
+    setup.sweep.subdivision = KNOLL_SUBDIVISION_TOLERANCE;
+    assert_true(rig_measure(&setup, NULL).volume > 0.85 * PI * 200);
+}
+
 static void test_a_swept_circle_has_the_volume_of_pappus(void **state)
 {
     (void)state;
@@ -259,6 +283,8 @@ int main(void)
         cmocka_unit_test(test_v_goes_by_distance_and_runs_on_in_a_piece),
         cmocka_unit_test(test_a_repeated_node_is_merged_even_on_a_vertical_path),
         cmocka_unit_test(test_the_last_ring_is_at_the_end_whatever_the_spacing),
+        cmocka_unit_test(test_a_spacing_longer_than_the_path_still_gives_a_solid),
+        cmocka_unit_test(test_a_mitre_past_its_limit_narrows_only_its_corner),
         cmocka_unit_test(test_a_swept_circle_has_the_volume_of_pappus),
         cmocka_unit_test(test_normals_are_true_under_scale_and_roll),
     };

@@ -67,23 +67,6 @@ static void test_an_option_out_of_range_is_refused(void **state)
     assert_refused_with(sweep.from, 1000, "from is 1000, but the path ends at 21.");
 }
 
-static void test_a_spacing_that_flattens_a_loop_is_refused(void **state)
-{
-    (void)state;
-    rig loop = RIG(KNOLL_CURVE_SMOOTH, 0, 0, 0, 40, 0, 0, 40, 0, 40, 0, 0, 40);
-    loop.path.closed = true;
-    loop.sweep.subdivision = KNOLL_SUBDIVISION_SPACING;
-    loop.sweep.spacing = 1000;
-    assert_refused(loop, "fewer than 3 rings");
-    loop.sweep.spacing = 100;
-    assert_refused(loop, "fewer than 3 rings");
-
-    knoll_sweep_report report = KNOLL_SWEEP_REPORT_INIT;
-    loop.sweep.spacing = 60;
-    knoll_mesh_destroy(rig_sweep(&loop, &report));
-    assert_int_equal(report.rings, 3);
-}
-
 static void test_an_outline_that_crosses_itself_or_has_no_area_is_refused(void **state)
 {
     (void)state;
@@ -131,7 +114,6 @@ int main(void)
         cmocka_unit_test(test_too_few_distinct_nodes_are_refused),
         cmocka_unit_test(test_a_number_that_is_not_finite_is_refused),
         cmocka_unit_test(test_an_option_out_of_range_is_refused),
-        cmocka_unit_test(test_a_spacing_that_flattens_a_loop_is_refused),
         cmocka_unit_test(test_an_outline_that_crosses_itself_or_has_no_area_is_refused),
         cmocka_unit_test(test_more_vertices_than_32_bits_can_index_are_refused),
         cmocka_unit_test(test_sweeping_survives_each_allocation_failing),

@@ -237,7 +237,7 @@ static void test_the_bytes_are_the_same_on_every_platform(void **state)
         hash = 31 * hash + mesh_fingerprint(mesh);
         knoll_mesh_destroy(mesh);
     }
-    assert_int_equal(hash, 0x908bfc5cd9355426U);
+    assert_int_equal(hash, 0x13a7642c64b31cc9U);
 }
 
 int main(void)
