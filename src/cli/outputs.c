@@ -17,6 +17,8 @@ static const char *_Atomic temporaries[MAX_OUTPUTS];
 static knoll_output *outputs[MAX_OUTPUTS];
 static const char *output_paths[MAX_OUTPUTS];
 static size_t output_count;
+static atomic_bool signals_wait;
+static atomic_int caught_signal;
 
 /* Dying of the same signal tells the shell to stop a loop that the command runs in. */
 static void remove_temporaries_and_die(int signal_number)
@@ -30,9 +32,31 @@ static void remove_temporaries_and_die(int signal_number)
     (void)raise(signal_number);
 }
 
+/* It stores before it loads, as the two below do, so at least one side sees the other. */
+static void catch_signal(int signal_number)
+{
+    caught_signal = signal_number;
+    if (!signals_wait)
+        remove_temporaries_and_die(signal_number);
+}
+
+void put_off_signals(void)
+{
+    signals_wait = true;
+    if (caught_signal)
+        remove_temporaries_and_die(caught_signal);
+}
+
+void heed_signals(void)
+{
+    signals_wait = false;
+    if (caught_signal)
+        remove_temporaries_and_die(caught_signal);
+}
+
 void handle_signals(void)
 {
-    struct sigaction action = {.sa_handler = remove_temporaries_and_die};
+    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     for (const int *number = ENDING_SIGNALS; *number; number++) {
         struct sigaction inherited;

@@ -14,6 +14,13 @@ enum {
 /* Makes the signals that end the process remove its temporary files, and failed writes return. */
 void handle_signals(void);
 
+/*
+ * Between these two, a signal that ends the process waits, so that a file which is no output here
+ * can be finished. Other threads may be running.
+ */
+void put_off_signals(void);
+void heed_signals(void);
+
 /* The format for the value of -o, which may be NULL. */
 knoll_status choose_scene_format(const char *path, knoll_scene_format *format, knoll_error *error);
 

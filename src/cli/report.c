@@ -60,3 +60,10 @@ knoll_status flush_standard_output(knoll_error *error)
     return knoll_error_set(error, KNOLL_ERROR_FILE, "standard output: cannot write: %s",
                            strerror(errno));
 }
+
+knoll_status json_as_text(json_t *object, char **text, knoll_error *error)
+{
+    *text = json_dumps(object, JSON_COMPACT);
+    json_decref(object);
+    return *text ? KNOLL_OK : knoll_error_set(error, KNOLL_ERROR_MEMORY, "out of memory for JSON");
+}

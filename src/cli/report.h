@@ -25,6 +25,9 @@ double bound_as_typed(float bound);
 /* One line on standard output. Frees the object, which is NULL if memory ran out. */
 knoll_status print_json(json_t *object, knoll_error *error);
 
+/* Frees the object, which is NULL if memory ran out. The caller frees `text`. */
+knoll_status json_as_text(json_t *object, char **text, knoll_error *error);
+
 knoll_status flush_standard_output(knoll_error *error);
 
 #endif

@@ -32,6 +32,8 @@ struct knoll_folder_writer {
     uint64_t seed;
     /* A kn_folder_entry for each listed node. */
     kn_bytes entries;
+    /* Each is a knoll_texture that owns its texts. */
+    kn_bytes textures;
     bool index_is_gone;
     knoll_folder_info info;
 };
@@ -93,6 +95,42 @@ knoll_status knoll_folder_writer_create(const char *path, const knoll_folder_opt
     else
         knoll_folder_writer_destroy(made);
     return status;
+}
+
+static const knoll_texture *texture_at(const knoll_folder_writer *writer, size_t index)
+{
+    const knoll_texture *textures = (const void *)writer->textures.data;
+    return index < writer->textures.size / sizeof *textures ? &textures[index] : NULL;
+}
+
+static void release_texture(const knoll_folder_writer *writer, const knoll_texture *texture)
+{
+    kn_io_release(&writer->allocator, (void *)texture->material);
+    kn_io_release(&writer->allocator, (void *)texture->link);
+}
+
+knoll_status knoll_folder_writer_add_texture(knoll_folder_writer *writer,
+                                             const knoll_texture *texture, knoll_error *error)
+{
+    if (!writer || !texture)
+        return KN_FAIL_NULL(error, writer ? "texture" : "writer");
+    knoll_texture own = KNOLL_TEXTURE_INIT;
+    KN_TRY(kn_io_read_sized(&own, texture, "texture", error));
+    if (!own.material || !own.link || own.path || own.output)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "a folder's texture needs a material and a link, and no path or output");
+    if (writer->entries.size > 0)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "textures must come before any node");
+
+    own.material = kn_copy_text(&writer->allocator, own.material);
+    own.link = kn_copy_text(&writer->allocator, own.link);
+    if (!own.material || !own.link ||
+        !kn_bytes_append(&writer->textures, &writer->allocator, &own, sizeof own)) {
+        release_texture(writer, &own);
+        return KN_NO_MEMORY(error, "a texture");
+    }
+    writer->seed = hash_text(own.link, hash_text(own.material, writer->seed + own.use));
+    return KNOLL_OK;
 }
 
 /* A node's file, and the room for its entry, so that listing it cannot fail. */
@@ -174,6 +212,8 @@ static knoll_status write_node(const knoll_folder_writer *writer, const knoll_sc
 
     knoll_scene_writer *scene = NULL;
     knoll_status status = knoll_scene_writer_create(output, &options, &scene, error);
+    for (size_t i = 0; status == KNOLL_OK && texture_at(writer, i); i++)
+        status = knoll_scene_writer_add_texture(scene, texture_at(writer, i), error);
     if (status == KNOLL_OK)
         status = knoll_scene_writer_add(scene, node, error);
     if (status == KNOLL_OK)
@@ -243,6 +283,9 @@ void knoll_folder_writer_destroy(knoll_folder_writer *writer)
 {
     if (!writer)
         return;
+    for (size_t i = 0; texture_at(writer, i); i++)
+        release_texture(writer, texture_at(writer, i));
+    kn_io_release(&writer->allocator, writer->textures.data);
     json_decref(writer->place);
     json_decref(writer->settings);
     kn_io_release(&writer->allocator, writer->entries.data);

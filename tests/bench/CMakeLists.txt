@@ -25,3 +25,8 @@ target_link_libraries(knoll_bench PRIVATE
 # Only that every suite runs to its end: no test depends on a time.
 add_test(NAME bench.runs COMMAND knoll_bench
   --data "${CMAKE_CURRENT_BINARY_DIR}" --cases ridge@0.5 --efforts fast --repeats 1)
+
+# large.sh compiles this itself; here it gets the project's warnings.
+add_executable(knoll_large_map large_map.c)
+knoll_configure_target(knoll_large_map)
+target_link_libraries(knoll_large_map PRIVATE $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)

@@ -11,3 +11,4 @@ target_link_libraries(knoll_test_files PUBLIC
 foreach(name heightmap model path_file scene preview perspective output texture)
   knoll_add_test(${name} LIBRARIES knoll_test_files)
 endforeach()
+knoll_add_test(large LIBRARIES knoll_test_files)

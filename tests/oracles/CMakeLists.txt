@@ -35,6 +35,10 @@ if(KNOLL_EXAMPLES)
   add_island_test(odd_chunks_in_world_space 4 --chunk 37 --space world --normals samples)
   add_island_test(one_chunk_of_32_bit_indices 0 --chunk 1024 --border full --effort fast)
 
+  add_test(NAME cli.parts COMMAND sh "${PROJECT_SOURCE_DIR}/tests/cli/parts.sh"
+    $<TARGET_FILE:knoll_cli> "${PROJECT_SOURCE_DIR}/docs/large-worlds.md" "${knoll_island}")
+  set_tests_properties(cli.parts PROPERTIES SKIP_RETURN_CODE 77 FIXTURES_REQUIRED island)
+
   add_test(NAME judge.plain_recipe COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/plain_recipe.sh"
     $<TARGET_FILE:example_plain_recipe> "${KNOLL_TEST_DATA}" "${knoll_island}")
   set_tests_properties(judge.plain_recipe PROPERTIES

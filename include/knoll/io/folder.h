@@ -2,8 +2,7 @@
 #ifndef KNOLL_IO_FOLDER_H
 #define KNOLL_IO_FOLDER_H
 
-#include <knoll/io/scene.h>
-#include <knoll/terrain.h>
+#include <knoll/io/texture.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -84,6 +83,14 @@ KNOLL_IO_API knoll_status knoll_folder_writer_create(const char *path,
                                                      const knoll_folder_options *options,
                                                      knoll_folder_writer **writer,
                                                      knoll_error *error);
+
+/**
+ * Gives a material a texture in every file, before any node is added or reused. It must have a
+ * `link`, which is from the folder, so that the files share one image. Its texts are copied.
+ */
+KNOLL_IO_API knoll_status knoll_folder_writer_add_texture(knoll_folder_writer *writer,
+                                                          const knoll_texture *texture,
+                                                          knoll_error *error);
 
 /**
  * Sets `reused`, and lists the node, if its file is there at its full length and was added with

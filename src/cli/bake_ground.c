@@ -1,0 +1,76 @@
+#include "bake_ground.h"
+
+#include "report.h"
+
+#include <limits.h>
+#include <math.h>
+
+static knoll_status lay_detail(bake_ground *ground, const bake_request *request, knoll_error *error)
+{
+    TRY(knoll_mask_read(request->detail_path, NULL, &ground->mask, error));
+    knoll_detail *detail = &ground->detail;
+    *detail = (knoll_detail)KNOLL_DETAIL_INIT;
+    detail->ground = ground->source;
+    detail->mask = ground->mask->pixels;
+    detail->width = ground->mask->width;
+    detail->height = ground->mask->height;
+    const double loose = request->terrain.max_error;
+    if (!isnan(request->detail_error))
+        detail->tight_share = request->detail_error < loose ? request->detail_error / loose : 1.0;
+
+    ground->detailed = (knoll_source)KNOLL_SOURCE_INIT;
+    ground->source = &ground->detailed;
+    return knoll_detail_source(detail, &ground->detailed, error);
+}
+
+static knoll_status lay_water(bake_ground *ground, double level, knoll_error *error)
+{
+    /* Rounding down leaves every float on the side that it has of the level as typed. */
+    const float nearest = (float)level;
+    ground->water = (knoll_water)KNOLL_WATER_INIT;
+    ground->water.ground = ground->source;
+    ground->water.level = nearest > level ? nextafterf(nearest, -INFINITY) : nearest;
+
+    ground->flooded = (knoll_source)KNOLL_SOURCE_INIT;
+    ground->source = &ground->flooded;
+    return knoll_water_source(&ground->water, &ground->flooded, error);
+}
+
+knoll_status open_ground(bake_ground *ground, bake_request *request, knoll_error *error)
+{
+    TRY(open_heightmap(&request->reading, &ground->map, error));
+    ground->source = knoll_heightmap_source(ground->map);
+    const knoll_heightmap_info *info = knoll_heightmap_get_info(ground->map);
+    knoll_terrain_options *terrain = &request->terrain;
+    if (terrain->max_error == (float)KNOLL_QUARTER_CELL)
+        terrain->max_error = (float)(fmin(info->cell_size, info->cell_size_z) / 4);
+
+    const double diagonal =
+        sqrt(info->cell_size * info->cell_size + info->cell_size_z * info->cell_size_z);
+    if (terrain->max_edge > 0.0 && terrain->max_edge < diagonal)
+        return BAD_USAGE(error, "--max-edge is %g, but must be at least a cell's diagonal of %g",
+                         terrain->max_edge, diagonal);
+
+    if (request->detail_path)
+        TRY(lay_detail(ground, request, error));
+    return isnan(request->water_level) ? KNOLL_OK : lay_water(ground, request->water_level, error);
+}
+
+void say_ground_notes(const bake_ground *ground, const bake_request *request, float bound)
+{
+    say_notes(ground->map);
+    const knoll_heightmap_info *info = knoll_heightmap_get_info(ground->map);
+    if (info->bits > 0 && info->bits <= CHAR_BIT && bound < fabs(info->height_step))
+        say("note: the bound is under one grey step of %g m, so the mesh keeps the map's terraces; "
+            "raise --max-error, or use a 16-bit map",
+            fabs(info->height_step));
+    if (request->detail_error > bound)
+        say("note: --detail-error is above the bound of %g m, so the mask changes nothing",
+            bound_as_typed(bound));
+}
+
+void close_ground(bake_ground *ground)
+{
+    knoll_mask_destroy(ground->mask);
+    knoll_heightmap_destroy(ground->map);
+}

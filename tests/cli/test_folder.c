@@ -1,0 +1,225 @@
+/* knoll bake into a folder, and its flags for masks, water and images. */
+#include "command.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SIDE = 41,
+    CHUNKS = 25
+};
+
+#define BAKE "bake map.r32 --chunk 8 --stats json "
+
+static float heights[SIDE][SIDE];
+
+static void write_map(void)
+{
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++)
+            heights[z][x] = (float)((x * x + 3 * z * z + x * z) % 17) / 4;
+    write_file("map.r32", heights, sizeof heights);
+}
+
+static void change_sample(int x, int z, float height)
+{
+    heights[z][x] = height;
+    write_file("map.r32", heights, sizeof heights);
+}
+
+static void write_mask(uint16_t grey)
+{
+    write_png("mask.png", (png_shape){1, 1, 8, PNG_COLOR_TYPE_GRAY, 0}, &grey);
+}
+
+static double stat_of(const char *arguments, const char *key)
+{
+    json_t *stats = run_for_json(arguments);
+    const double value = number_at(stats, key);
+    json_decref(stats);
+    return value;
+}
+
+static void test_the_index_describes_the_files(void **state)
+{
+    (void)state;
+    write_map();
+    const double triangles = stat_of(BAKE "-o one.glb", "triangles");
+    assert_near(stat_of(BAKE "-o ./", "triangles"), triangles, 0);
+    json_t *index = json_load_file("index.json", JSON_REJECT_DUPLICATES, NULL);
+    assert_near(number_at(index, "version"), 1, 0);
+    assert_near(number_at(json_object_get(index, "options"), "max_error"), 0.25, 0);
+    const json_t *nodes = json_object_get(index, "nodes");
+    assert_int_equal(json_array_size(nodes), CHUNKS);
+    for (size_t i = 0; i < CHUNKS; i++) {
+        json_t *node = json_array_get(nodes, i);
+        const char *name;
+        double min[3];
+        double max[3];
+        assert_int_equal(json_unpack(node, "{ss s{s[FFF] s[FFF]}}", "file", &name, "bounds", "min",
+                                     min, min + 1, min + 2, "max", max, max + 1, max + 2),
+                         0);
+        const size_t column = i / 5;
+        assert_near(min[0], 8.0 * (double)column, 0);
+        assert_near(max[2], 8.0 * (double)(i % 5 + 1), 0);
+        assert_near(number_at(node, "level"), 0, 0);
+        assert_true(number_at(node, "error") <= 0.25);
+        glb file = glb_open(name);
+        assert_string_equal(name_of(glb_element(&file, "nodes", 0)), name_of(node));
+        glb_close(&file);
+    }
+    json_decref(index);
+}
+
+static void test_a_rerun_writes_just_what_has_changed(void **state)
+{
+    (void)state;
+    write_map();
+    assert_near(stat_of(BAKE "-o ./", "reused"), 0, 0);
+    char *index = read_file("index.json", NULL);
+    write_file("copy.r32", heights, sizeof heights);
+    assert_near(stat_of("bake copy.r32 --chunk 8 --stats json --threads 3 -o ./", "reused"), CHUNKS,
+                0);
+    assert_int_equal(truncate("chunk_1_1.glb", 2000), 0);
+    assert_int_equal(remove("chunk_4_0.glb"), 0);
+    assert_int_equal(rename("chunk_2_2.glb", "chunk_3_3.glb"), 0);
+    assert_near(stat_of(BAKE "-o ./", "reused"), CHUNKS - 4, 0);
+    assert_file_holds("index.json", index);
+    free(index);
+
+    change_sample(20, 20, 9.0F);
+    assert_near(stat_of(BAKE "-o ./", "reused"), CHUNKS - 9, 0);
+    assert_near(stat_of(BAKE "-o ./ --keep 0.9", "reused"), 0, 0);
+    change_sample(0, 0, 9.0F);
+    assert_near(stat_of(BAKE "-o ./ --keep 0.9", "reused"), 0, 0);
+}
+
+static void test_no_changed_option_is_skipped(void **state)
+{
+    (void)state;
+    static const char *const CHANGES[] = {
+        "--max-error 0.3",    "--effort fast", "--border full",     "--normals samples",
+        "--space world",      "--max-edge 5",  "--water-level 2",   "--cell-size 1,2",
+        "--height-offset 1",  "--chunk 9",     "--detail mask.png", "--texture mask.png",
+        "--normal-map n.png", "--keep 1"};
+    write_map();
+    write_mask(255);
+    for (size_t i = 0; i < COUNT_OF(CHANGES); i++) {
+        char arguments[200];
+        (void)snprintf(arguments, sizeof arguments, BAKE "-o ./ %s", CHANGES[i]);
+        assert_near(stat_of(BAKE "-o ./", "chunks"), CHUNKS, 0);
+        assert_near(stat_of(arguments, "reused"), 0, 0);
+        assert_near(stat_of(arguments, "reused"), CHUNKS, 0);
+    }
+    assert_near(stat_of(BAKE "-o ./ --detail mask.png", "reused"), 0, 0);
+    write_mask(100);
+    assert_near(stat_of(BAKE "-o ./ --detail mask.png", "reused"), 0, 0);
+}
+
+static void test_an_index_never_lists_stale_files(void **state)
+{
+    (void)state;
+    write_map();
+    assert_near(stat_of(BAKE "-o ./", "chunks"), CHUNKS, 0);
+    for (int i = 0; i < 64; i++)
+        change_sample(i % 8, i / 8, NAN);
+    assert_near(stat_of(BAKE "-o ./ --part 1/5", "chunks"), 4, 0);
+    assert_int_not_equal(access("index.json", F_OK), 0);
+    assert_near(stat_of(BAKE "-o ./", "chunks"), CHUNKS - 1, 0);
+    char *index = read_file("index.json", NULL);
+    assert_null(strstr(index, "chunk_0_0"));
+    free(index);
+}
+
+static void test_a_failed_write_leaves_nothing_half_written(void **state)
+{
+    (void)state;
+    write_map();
+    command run = {.file_limit = 1000};
+    start_command(&run, BAKE "-o ./");
+    finish_command(&run);
+    assert_int_equal(run.code, 1);
+    assert_holds(run.messages, "chunk_0_0.glb: cannot write");
+    assert_int_equal(count_files(), 1);
+}
+
+static void test_masks_water_and_edges_reach_the_mesh(void **state)
+{
+    (void)state;
+    write_map();
+    write_mask(255);
+#define LOOSE BAKE "-o a.glb --max-error 8 "
+    assert_true(stat_of(LOOSE, "max_error") > 2);
+    assert_true(stat_of(LOOSE "--detail mask.png", "max_error") <= 0.8);
+    assert_true(stat_of(LOOSE "--detail mask.png --detail-error 0.3", "max_error") <= 0.3);
+    assert_true(stat_of(BAKE "-o a.glb --detail mask.png --detail-error 3", "max_error") <= 0.25);
+    assert_near(stat_of(LOOSE "--water-level 99", "triangles"), 2 * CHUNKS, 0);
+    assert_true(stat_of(LOOSE "--water-level 2", "triangles") > 20 * CHUNKS);
+    assert_true(stat_of(LOOSE "--max-edge 4", "triangles") > 8 * CHUNKS);
+}
+
+static void test_a_glb_embeds_images_and_a_folder_shares_them(void **state)
+{
+    (void)state;
+    write_map();
+    write_mask(255);
+    assert_near(stat_of(BAKE "-o a.glb --texture mask.png --normal-map n.png", "chunks"), CHUNKS,
+                0);
+    glb file = glb_open("a.glb");
+    assert_int_equal(glb_count(&file, "images"), 2);
+    assert_non_null(json_object_get(glb_element(&file, "images", 1), "bufferView"));
+    glb_close(&file);
+
+    assert_near(stat_of(BAKE "-o ./ --texture mask.png --normal-map n.png", "chunks"), CHUNKS, 0);
+    file = glb_open("chunk_1_2.glb");
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t width;
+        uint32_t height;
+        const json_t *link = json_object_get(glb_element(&file, "images", i), "uri");
+        free(read_rgba(json_string_value(link), &width, &height));
+        assert_int_equal(width, i == 0 ? 1 : SIDE - 1);
+    }
+    glb_close(&file);
+}
+
+static void test_bad_usage_names_the_flag(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {BAKE "-o a.glb --part 1/2", "--part needs a folder"},
+        {BAKE "-o w/ --part 0/2", "--part is"},
+        {BAKE "-o w/ --part 3/2", "--part is"},
+        {BAKE "-o w/ --part 1", "--part is"},
+        {BAKE "-o w/ --part 1/2x", "--part is"},
+        {BAKE "-o w/ --max-edge 1", "--max-edge is 1"},
+        {BAKE "-o w/ --detail-error 1", "--detail-error needs a mask"},
+        {BAKE "-o w/ --detail mask.png --detail-error 1 --keep 0.5", "not --keep"},
+        {BAKE "-o a.obj --texture mask.png", "--texture needs a GLB"},
+        {BAKE "-o a.glb --detail mask.png --normal-map mask.png", "overwrite the input"}};
+    write_map();
+    write_mask(255);
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const command run = run_command(CASES[i][0]);
+        assert_int_equal(run.code, 2);
+        assert_holds(run.messages, CASES[i][1]);
+        assert_int_equal(count_files(), 2);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_in_folder(test_the_index_describes_the_files),
+        test_in_folder(test_a_rerun_writes_just_what_has_changed),
+        test_in_folder(test_no_changed_option_is_skipped),
+        test_in_folder(test_an_index_never_lists_stale_files),
+        test_in_folder(test_a_failed_write_leaves_nothing_half_written),
+        test_in_folder(test_masks_water_and_edges_reach_the_mesh),
+        test_in_folder(test_a_glb_embeds_images_and_a_folder_shares_them),
+        test_in_folder(test_bad_usage_names_the_flag),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
