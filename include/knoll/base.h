@@ -203,6 +203,8 @@ typedef enum knoll_material {
     /** These two close the gaps between levels of terrain. */
     KNOLL_MATERIAL_STITCH = 5,
     KNOLL_MATERIAL_SKIRT = 6,
+    /** The girders of bridges, and the linings and portals of tunnels. */
+    KNOLL_MATERIAL_STRUCTURE = 7,
     KNOLL_MATERIAL_OWN = 16
 } knoll_material;
 

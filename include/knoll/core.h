@@ -48,6 +48,13 @@ typedef struct knoll_window {
      * height. NULL unless the source `has_limits`, and when nothing is being simplified.
      */
     float *floors, *ceilings;
+    /**
+     * Comes filled with 0, and is NULL when the limits are. Set 1 to make a sample's limits hard:
+     * they then also hold along the straight line to each hard sample beside it. So in a cell with
+     * four hard corners, the mesh is under any plane that is over their ceilings, and likewise for
+     * floors.
+     */
+    uint8_t *hard;
     /** The bound that the mesh is being built to, for limits that are a share of it. */
     float max_error;
 } knoll_window;

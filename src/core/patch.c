@@ -12,7 +12,7 @@ knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const kn
                            .stride = (size_t)rect->width + 2,
                            .max_error = wants_limits ? max_error : 0.0F};
     const size_t samples = window.stride * (size_t)window.rect.height;
-    const size_t values = samples * (wants_limits ? 3 : 1);
+    const size_t values = wants_limits ? 3 * samples + samples / sizeof(float) + 1 : samples;
     window.heights =
         kn_buffer_reserve(&patch->memory, allocator, values + KN_MAX_LANES, sizeof(float));
     if (!window.heights)
@@ -21,6 +21,7 @@ knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const kn
     if (wants_limits) {
         window.floors = window.heights + samples;
         window.ceilings = window.floors + samples;
+        window.hard = (uint8_t *)(window.ceilings + samples);
     }
     KN_TRY(kn_source_fill(source, &window, &patch->survey, error));
 
@@ -33,6 +34,7 @@ knoll_status kn_patch_load(kn_patch *patch, const knoll_source *source, const kn
     patch->heights = window.heights + first;
     patch->floors = has_limits ? window.floors + first : NULL;
     patch->ceilings = has_limits ? window.ceilings + first : NULL;
+    patch->hard = has_limits && patch->survey.has_hard_limits ? window.hard + first : NULL;
     patch->max_error = max_error;
     return KNOLL_OK;
 }

@@ -32,6 +32,7 @@ typedef struct kn_patch {
     int32_t stride;
     /* Each points at the rectangle's first sample. The limits are NULL where there are none. */
     const float *heights, *floors, *ceilings;
+    const uint8_t *hard;
     float max_error;
     /* Loading leaves this as it is. */
     kn_edge_limit edges;
@@ -110,10 +111,12 @@ static inline int kn_line_ground(const kn_patch *patch, const kn_line *line, int
            (kn_patch_is_ground(patch, x - line->step_z, z - line->step_x) ? 2 : 0);
 }
 
-/* Whether sample i must be a vertex: the line ends there, or a hole starts or ends beside it. */
+/* Whether sample i must be a vertex: the line ends there, its limits are hard, or a hole starts or
+ * ends beside it. */
 static inline bool kn_line_breaks_at(const kn_patch *patch, const kn_line *line, int32_t i)
 {
     return i == 0 || i == line->cells ||
+           (patch->hard && patch->hard[kn_line_index(patch, line, i)]) ||
            (patch->survey.has_no_data &&
             kn_line_ground(patch, line, i - 1) != kn_line_ground(patch, line, i));
 }

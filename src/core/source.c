@@ -111,6 +111,7 @@ static bool clip_to_map(knoll_window *window, const knoll_source *source)
     if (window->floors) {
         window->floors += first;
         window->ceilings += first;
+        window->hard += first;
     }
     return true;
 }
@@ -161,7 +162,8 @@ static knoll_status survey_slowly(const knoll_window *window, kn_survey *survey,
             high = height > high ? height : high;
         }
     }
-    *survey = low <= high ? (kn_survey){low, high, true, false} : (kn_survey){0, 0, true, false};
+    *survey = low <= high ? (kn_survey){low, high, true, false, false}
+                          : (kn_survey){0, 0, true, false, false};
     return KNOLL_OK;
 }
 
@@ -179,6 +181,7 @@ static knoll_status survey_limits(const knoll_window *window, kn_survey *survey,
                                (double)height, (double)window->floors[i],
                                (double)window->ceilings[i]);
             survey->has_limits |= window->floors[i] > -INFINITY || window->ceilings[i] < INFINITY;
+            survey->has_hard_limits |= window->hard[i] != 0;
         }
     }
     return KNOLL_OK;
@@ -190,6 +193,8 @@ knoll_status kn_source_fill(const knoll_source *source, const knoll_window *wind
     *survey = (kn_survey){0};
     fill(window->floors, window, -INFINITY);
     fill(window->ceilings, window, INFINITY);
+    if (window->hard)
+        memset(window->hard, 0, window->stride * (size_t)window->rect.height);
     knoll_window part = *window;
     if (!clip_to_map(&part, source))
         return KNOLL_OK;

@@ -22,7 +22,7 @@ static inline bool kn_source_is_endless(const knoll_source *source)
 typedef struct kn_survey {
     /* Both 0 if there is no data at all. */
     float low, high;
-    bool has_no_data, has_limits;
+    bool has_no_data, has_limits, has_hard_limits;
 } kn_survey;
 
 /* Fills any window, with NaN outside the map. Refuses heights and limits that cannot be met. */

@@ -7,10 +7,10 @@
 
 static inline bool kn_can_be_flawed(const kn_patch *patch)
 {
-    return patch->edges.longest > 0.0;
+    return patch->hard || patch->edges.longest > 0.0;
 }
 
-/* Whether an edge is too long. */
+/* Whether an edge is too long, or passes a hard limit between two samples. */
 bool kn_edge_is_flawed(const kn_patch *patch, kn_point from, kn_point to);
 
 /*

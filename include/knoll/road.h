@@ -1,0 +1,268 @@
+/**
+ * Roads that belong to the ground, in four steps:
+ *
+ *     knoll_road_create           fits a line of heights to the ground
+ *     knoll_road_classify         makes bridges and tunnels of some stretches; or knoll_road_mark
+ *     knoll_earthworks_create     fits the ground to the roads, as a source to mesh terrain from
+ *     knoll_roadway_create        meshes a road, with its footings, bridges and tunnels
+ *
+ * The source's heights are never changed: to move a road or take it away, make new earthworks.
+ * Positions are in the same space as terrain's, with the source's origin. Angles are in radians.
+ * The bytes are the same on every platform.
+ */
+#ifndef KNOLL_ROAD_H
+#define KNOLL_ROAD_H
+
+#include <knoll/core.h>
+#include <knoll/sweep.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The line -------------------------------------------------------------------------------- */
+
+typedef struct knoll_road knoll_road;
+
+/** The points that a road runs smoothly through, in your own arrays. */
+typedef struct knoll_road_nodes {
+    size_t struct_size;
+    size_t count;
+    /**
+     * x, y, z of each. A height of NaN is found from the ground; any other is kept. Between two
+     * nodes that both have heights, the road does not follow the ground.
+     */
+    const double *positions;
+    /** For each, how far the right side is lowered, up to 1 either way. Default NULL, by `banking`.
+     */
+    const double *rolls;
+    /** For each, in metres. Default NULL, all the options' width. */
+    const double *widths;
+} knoll_road_nodes;
+
+/* clang-format off */
+#define KNOLL_ROAD_NODES_INIT {sizeof(knoll_road_nodes), 0, NULL, NULL, NULL}
+/* clang-format on */
+KNOLL_API void knoll_road_nodes_init(knoll_road_nodes *nodes, size_t struct_size);
+
+typedef struct knoll_road_options {
+    size_t struct_size;
+    const knoll_allocator *allocator;
+    /** The axes of all that goes into the road or comes out of it. */
+    knoll_convention convention;
+    /** Whether the last node leads back to the first. Default false. */
+    bool closed;
+    /**
+     * Whether heights of yours that are too steep fail with KNOLL_ERROR_LIMIT. Default false: they
+     * are kept, and listed in the road's info.
+     */
+    bool refuses_steep;
+    /** Rise over run, above 0 and up to 10. Default 0.12. */
+    double max_grade;
+    /** About the length over which the grade changes, in metres. Default 0, for twice the width. */
+    double smoothing;
+    /** The roll in bends of `banking_radius` metres or less, from 0 to 1. Defaults 0 and 50. */
+    double banking, banking_radius;
+    /** In metres. Default 0: that of the profile, or 8 without one. */
+    double width;
+    /**
+     * The cross-section, stretched to the width, and borrowed for as long as the road. The ground
+     * is kept under its lowest face that looks up. Default NULL, for KNOLL_SHAPE_ROAD.
+     */
+    const knoll_profile *profile;
+    /** The height of a tunnel's bore. Default 0: three quarters of the width, and at least 4 m. */
+    double tunnel_height;
+    /**
+     * Where this road crosses the ground stretches of these, or itself, it takes their height, as
+     * nearly as its grade and your own heights allow. No junction is built. Default none.
+     */
+    const knoll_road *const *earlier;
+    size_t earlier_count;
+} knoll_road_options;
+
+/* clang-format off */
+#define KNOLL_ROAD_OPTIONS_INIT \
+    {sizeof(knoll_road_options), NULL, KNOLL_CONVENTION_GLTF, false, false, 0.12, 0.0, 0.0, 50.0, \
+     0.0, NULL, 0.0, NULL, 0}
+/* clang-format on */
+KNOLL_API void knoll_road_options_init(knoll_road_options *options, size_t struct_size);
+
+/**
+ * Finds the heights with the least cut and fill along the centre line that keep the grade, and
+ * smooths them. Off the map and over holes the road carries on; one wholly off the map is an error.
+ * All of it starts as one ground stretch.
+ */
+KNOLL_API knoll_status knoll_road_create(const knoll_source *source, const knoll_road_nodes *nodes,
+                                         const knoll_road_options *options, knoll_road **road,
+                                         knoll_error *error);
+
+KNOLL_API void knoll_road_destroy(knoll_road *road);
+
+typedef enum knoll_stretch_kind {
+    KNOLL_STRETCH_GROUND = 0,
+    KNOLL_STRETCH_BRIDGE = 1,
+    KNOLL_STRETCH_TUNNEL = 2
+} knoll_stretch_kind;
+
+/** Between two distances along the centre line. This struct never grows. */
+typedef struct knoll_stretch {
+    double from, to;
+    knoll_stretch_kind kind;
+} knoll_stretch;
+
+/** Only the library makes one, so later versions may add fields. */
+typedef struct knoll_road_info {
+    /** The fitted line, with its roll and, as the scale of x, its width over the profile's. */
+    const knoll_path *centre_line;
+    double length;
+    /** The steepest that it is. */
+    double max_grade;
+    /** Where your heights make it steeper than the limit. */
+    const knoll_range *steep;
+    size_t steep_count;
+    /** They cover the road in order. */
+    const knoll_stretch *stretches;
+    size_t stretch_count;
+    /** One that runs on through the start of a loop counts once. */
+    size_t bridges, tunnels;
+} knoll_road_info;
+
+/** NULL only if `road` is. Classifying and marking change it. */
+KNOLL_API const knoll_road_info *knoll_road_get_info(const knoll_road *road);
+
+/* ---- Stretches ------------------------------------------------------------------------------- */
+
+typedef struct knoll_classify_options {
+    size_t struct_size;
+    /** A tunnel is where the ground is more metres above the road than this. Default 0, for none.
+     */
+    double tunnel_depth;
+    /** A bridge is where it is more below. Default 0, for none. */
+    double bridge_height;
+    /** Shorter gaps in either are closed, and then shorter ones dropped. Default 20 m. */
+    double least_length;
+} knoll_classify_options;
+
+/* clang-format off */
+#define KNOLL_CLASSIFY_OPTIONS_INIT {sizeof(knoll_classify_options), 0.0, 0.0, 20.0}
+/* clang-format on */
+KNOLL_API void knoll_classify_options_init(knoll_classify_options *options, size_t struct_size);
+
+/** Classes the whole road anew, by the ground that it was fitted to. It never ends in a tunnel. */
+KNOLL_API knoll_status knoll_road_classify(knoll_road *road, const knoll_classify_options *options,
+                                           knoll_error *error);
+
+/** Classes one stretch as you say. Its ends move by up to half a cell. */
+KNOLL_API knoll_status knoll_road_mark(knoll_road *road, const knoll_stretch *stretch,
+                                       knoll_error *error);
+
+/* ---- The ground ------------------------------------------------------------------------------ */
+
+/** The `shoulder` that stands for the diagonal of a cell. */
+#define KNOLL_ONE_CELL (-1.0)
+
+typedef struct knoll_earthworks_options {
+    size_t struct_size;
+    const knoll_allocator *allocator;
+    /** Rise over run of the banks of cuttings and embankments, above 0. Default 0.75. */
+    double bank_slope;
+    /** Metres of level ground beside the road. Default KNOLL_ONE_CELL. */
+    double shoulder;
+    /** Metres by which the ground lies under the road; its mesh keeps half of that. Default 0.1. */
+    double clearance;
+    /**
+     * How far a bank may run. One that has not met the land halfway grows steeper. Default 0, for
+     * eight times the width or a cell's diagonal, whichever is more.
+     */
+    double bank_reach;
+} knoll_earthworks_options;
+
+/* clang-format off */
+#define KNOLL_EARTHWORKS_OPTIONS_INIT \
+    {sizeof(knoll_earthworks_options), NULL, 0.75, KNOLL_ONE_CELL, 0.1, 0.0}
+/* clang-format on */
+KNOLL_API void knoll_earthworks_options_init(knoll_earthworks_options *options, size_t struct_size);
+
+/** The ground around some roads. Any threads may use it at once. */
+typedef struct knoll_earthworks knoll_earthworks;
+
+/**
+ * Cuts and fills under ground stretches, and opens holes at the mouths of tunnels. Where roads
+ * disagree, the lower wins. Time and memory grow with their length, not with the map. The source's
+ * struct is copied; what it reads from, and the roads, are borrowed, and must stay as they are.
+ */
+KNOLL_API knoll_status knoll_earthworks_create(const knoll_source *source,
+                                               const knoll_road *const *roads, size_t count,
+                                               const knoll_earthworks_options *options,
+                                               knoll_earthworks **earthworks, knoll_error *error);
+
+KNOLL_API void knoll_earthworks_destroy(knoll_earthworks *earthworks);
+
+/**
+ * The changed heights, with hard limits that keep terrain under the roads and over the tunnels at
+ * any bound. Where a height has changed, the first source's own limits are dropped. NULL only for
+ * NULL.
+ */
+KNOLL_API const knoll_source *knoll_earthworks_source(const knoll_earthworks *earthworks);
+
+/** Only the library makes one, so later versions may add fields. */
+typedef struct knoll_earthworks_info {
+    /** Around every sample whose height or limits have changed. It may be empty. */
+    knoll_rect changed;
+    /** In cubic metres. */
+    double cut_volume, fill_volume;
+} knoll_earthworks_info;
+
+/** NULL only if `earthworks` is. */
+KNOLL_API const knoll_earthworks_info *
+knoll_earthworks_get_info(const knoll_earthworks *earthworks);
+
+/* ---- Meshes ---------------------------------------------------------------------------------- */
+
+typedef struct knoll_roadway_options {
+    size_t struct_size;
+    const knoll_allocator *allocator;
+    /** About how long a piece is, in metres. Default 0, for 64 cells. */
+    double piece_length;
+    /** About how far apart a bridge's piers are, in metres. Default 30. */
+    double pier_spacing;
+    /** Metres along the road in which V grows by 1. Default 0, for the width. */
+    double uv_repeat;
+} knoll_roadway_options;
+
+/* clang-format off */
+#define KNOLL_ROADWAY_OPTIONS_INIT {sizeof(knoll_roadway_options), NULL, 0.0, 30.0, 0.0}
+/* clang-format on */
+KNOLL_API void knoll_roadway_options_init(knoll_roadway_options *options, size_t struct_size);
+
+/** Only the library makes one, so later versions may add fields. */
+typedef struct knoll_road_piece {
+    knoll_stretch stretch;
+    /**
+     * The swept profile, and then what its kind needs: KNOLL_MATERIAL_FOOTING for walls and piers
+     * that reach into the ground, and KNOLL_MATERIAL_STRUCTURE for girders, linings and portals.
+     */
+    const knoll_mesh *mesh;
+} knoll_road_piece;
+
+/** A road's meshes, in pieces that share one origin and join exactly. */
+typedef struct knoll_roadway knoll_roadway;
+
+/** `road` is one of those that the earthworks were made for. Neither is needed afterwards. */
+KNOLL_API knoll_status knoll_roadway_create(const knoll_earthworks *earthworks,
+                                            const knoll_road *road,
+                                            const knoll_roadway_options *options,
+                                            knoll_roadway **roadway, knoll_error *error);
+
+KNOLL_API void knoll_roadway_destroy(knoll_roadway *roadway);
+
+KNOLL_API size_t knoll_roadway_piece_count(const knoll_roadway *roadway);
+
+/** In order along the road. NULL if there is no such piece. */
+KNOLL_API const knoll_road_piece *knoll_roadway_piece(const knoll_roadway *roadway, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,167 @@
+/* What one step of a road asks of the samples beside it and under it. */
+#include "road/earthworks.h"
+
+/* A step that reaches into a cell by less than this share of it does not touch it. */
+#define TOUCH_SHARE 1e-6
+
+/* The ground that is nearer to a step than to its neighbours: between its two sections' lines. */
+typedef struct wedge {
+    const knoll_earthworks_options *options;
+    const kn_section *ends;
+    const bool *is_open;
+    kn_vector forwards[2];
+    double reach;
+} wedge;
+
+static double ahead_of(const wedge *area, int end, kn_vector point)
+{
+    return kn_dot(kn_subtract(point, area->ends[end].left), area->forwards[end]);
+}
+
+/* How far a bank is above or below the road's edge. In its far half it grows steeper without end.
+ */
+static double bank_rise(const wedge *area, double distance)
+{
+    const double run = kn_max(distance - area->options->shoulder, 0.0);
+    const double past_half = kn_max(run - 0.5 * area->reach, 0.0);
+    if (run >= area->reach)
+        return INFINITY;
+    return area->options->bank_slope * (run + past_half * past_half / (area->reach - run));
+}
+
+static void lay_bank(const wedge *area, kn_vector point, kn_plot *plot)
+{
+    const double past_start = ahead_of(area, 0, point);
+    const double before_end = -ahead_of(area, 1, point);
+    if ((past_start < 0.0 && !area->is_open[0]) || (before_end < 0.0 && !area->is_open[1]))
+        return;
+    const double share = kn_clamp(
+        kn_max(past_start, 0.0) / (kn_max(past_start, 0.0) + kn_max(before_end, 0.0)), 0.0, 1.0);
+    const kn_vector left = kn_lerp(area->ends[0].left, area->ends[1].left, share);
+    const kn_vector right = kn_lerp(area->ends[0].right, area->ends[1].right, share);
+    const kn_vector across = {right.x - left.x, 0.0, right.z - left.z};
+    const kn_vector nearest = kn_lerp(
+        left, right,
+        kn_clamp(kn_dot(kn_subtract(point, left), across) / kn_dot(across, across), 0.0, 1.0));
+
+    const double rise = bank_rise(area, kn_plan_length(kn_subtract(point, nearest)));
+    const double level = nearest.y - area->options->clearance;
+    plot->lowest = (float)kn_max(level - rise, plot->lowest);
+    plot->highest = (float)kn_min(level + rise, plot->highest);
+}
+
+/* False if the tile lies outside the wedge, or all of it between the two banks. */
+static bool may_change(const knoll_earthworks *works, const wedge *area, size_t tile)
+{
+    const kn_tile_key key = works->tiles.keys[tile];
+    const double radius = 0.5 * KN_TILE_SIDE * kn_cell_diagonal(&works->tiles.source);
+    const kn_vector middle = kn_sample_point(&works->tiles, key.x * KN_TILE_SIDE + KN_TILE_SIDE / 2,
+                                             key.z * KN_TILE_SIDE + KN_TILE_SIDE / 2, 0.0);
+    if ((ahead_of(area, 0, middle) < -radius && !area->is_open[0]) ||
+        (ahead_of(area, 1, middle) > radius && !area->is_open[1]))
+        return false;
+
+    const kn_section *ends = area->ends;
+    const kn_vector corners[] = {ends[0].right, ends[1].left, ends[1].right};
+    double size = 0.0;
+    for (int i = 0; i < 3; i++)
+        size = kn_max(size, kn_length(kn_subtract(corners[i], ends[0].left)));
+    const double rise =
+        bank_rise(area, kn_plan_length(kn_subtract(middle, ends[0].left)) - radius - size);
+    const double level = ends[0].left.y - area->options->clearance;
+    return works->ranges[tile].from < level + size - rise ||
+           works->ranges[tile].to > level - size + rise;
+}
+
+void kn_lay_banks(knoll_earthworks *works, const kn_section ends[2], const bool is_open[2],
+                  double reach)
+{
+    wedge area = {.options = &works->options, .ends = ends, .is_open = is_open, .reach = reach};
+    for (int end = 0; end < 2; end++) {
+        const kn_vector across = kn_subtract(ends[end].right, ends[end].left);
+        area.forwards[end] = kn_unit_or((kn_vector){across.z, 0.0, -across.x}, across);
+    }
+    const kn_tiles *tiles = &works->tiles;
+    kn_tile_key range[2];
+    kn_tiles_around(tiles, ends[0].left,
+                    reach + works->options.shoulder +
+                        2.0 * kn_length(kn_subtract(ends[1].right, ends[0].left)),
+                    range);
+    for (int64_t z = range[0].z; z <= range[1].z; z++) {
+        for (size_t tile = kn_tiles_seek(tiles, (kn_tile_key){range[0].x, z});
+             tile < tiles->count && tiles->keys[tile].z == z && tiles->keys[tile].x <= range[1].x;
+             tile++) {
+            if (!may_change(works, &area, tile))
+                continue;
+            for (int i = 0; i < KN_TILE_SAMPLES; i++)
+                lay_bank(&area,
+                         kn_sample_point(tiles,
+                                         tiles->keys[tile].x * KN_TILE_SIDE + i % KN_TILE_SIDE,
+                                         z * KN_TILE_SIDE + i / KN_TILE_SIDE, 0.0),
+                         &works->plots[tile * KN_TILE_SAMPLES + (size_t)i]);
+        }
+    }
+}
+
+/* The columns that the hull of four spots covers within one row of cells. */
+static knoll_range columns_in_row(const kn_spot spots[4], double row)
+{
+    const double top = row + TOUCH_SHARE;
+    const double bottom = row + 1.0 - TOUCH_SHARE;
+    knoll_range columns = {INFINITY, -INFINITY};
+    for (int pair = 0; pair < 16; pair++) {
+        const kn_spot a = spots[pair / 4];
+        const kn_spot b = spots[pair % 4];
+        if (kn_max(a.z, b.z) < top || kn_min(a.z, b.z) > bottom)
+            continue;
+        const double z = kn_clamp(a.z, top, bottom);
+        const double x = z == a.z ? a.x : a.x + (b.x - a.x) * (z - a.z) / (b.z - a.z);
+        columns = (knoll_range){kn_min(columns.from, x), kn_max(columns.to, x)};
+    }
+    return columns;
+}
+
+/* Returns the plane's slopes, and sets a point on it. */
+static kn_vector fit_plane(const kn_section ends[2], double side, kn_vector *point)
+{
+    const kn_vector corners[] = {ends[0].left, ends[0].right, ends[1].left, ends[1].right};
+    const kn_vector normal =
+        kn_cross(kn_subtract(corners[3], corners[0]), kn_subtract(corners[2], corners[1]));
+    const bool is_steep = !(fabs(normal.y) > 0.5 * kn_length(normal));
+    const kn_vector slopes = is_steep
+                                 ? (kn_vector){0.0, 0.0, 0.0}
+                                 : (kn_vector){-normal.x / normal.y, 0.0, -normal.z / normal.y};
+    *point = corners[0];
+    for (int i = 1; i < 4; i++)
+        if (side * (corners[i].y - point->y - kn_dot(slopes, kn_subtract(corners[i], *point))) >
+            0.0)
+            *point = corners[i];
+    return slopes;
+}
+
+void kn_cover_cells(knoll_earthworks *works, const kn_section ends[2], double side,
+                    kn_corner_fn visit, const void *user)
+{
+    const kn_tiles *tiles = &works->tiles;
+    const kn_spot spots[] = {kn_spot_of(tiles, ends[0].left), kn_spot_of(tiles, ends[0].right),
+                             kn_spot_of(tiles, ends[1].left), kn_spot_of(tiles, ends[1].right)};
+    kn_vector anchor;
+    const kn_vector slopes = fit_plane(ends, side, &anchor);
+    const double first_row = kn_min(kn_min(spots[0].z, spots[1].z), kn_min(spots[2].z, spots[3].z));
+    const double last_row = kn_max(kn_max(spots[0].z, spots[1].z), kn_max(spots[2].z, spots[3].z));
+
+    for (int64_t row = (int64_t)floor(first_row); row <= (int64_t)floor(last_row); row++) {
+        const knoll_range columns = columns_in_row(spots, (double)row);
+        if (columns.from > columns.to)
+            continue;
+        const int64_t last = (int64_t)ceil(columns.to - TOUCH_SHARE);
+        for (int64_t x = (int64_t)floor(columns.from + TOUCH_SHARE); x <= last; x++) {
+            for (int64_t z = row; z <= row + 1; z++) {
+                const size_t sample = kn_tiles_find(tiles, x, z);
+                const kn_vector offset = kn_subtract(kn_sample_point(tiles, x, z, 0.0), anchor);
+                if (sample != SIZE_MAX)
+                    visit(&works->plots[sample], anchor.y + kn_dot(slopes, offset), user);
+            }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+/* Fitting the ground to roads. */
+#include "road/earthworks.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+#define REACH_WIDTHS 8.0
+
+/* Of the lining's thickness: the least ground over it. */
+#define COVER_SHARE 0.5
+
+/* The cells within so many diagonals of a mouth may lie on both sides of it. */
+#define MOUTH_DIAGONALS 2.0
+
+void knoll_earthworks_options_init(knoll_earthworks_options *options, size_t struct_size)
+{
+    kn_sized_init(options, struct_size, &(knoll_earthworks_options)KNOLL_EARTHWORKS_OPTIONS_INIT);
+}
+
+static double bank_reach(const knoll_earthworks *works, const knoll_road *road)
+{
+    return works->options.bank_reach > 0.0
+               ? works->options.bank_reach
+               : REACH_WIDTHS * kn_max(road->options.width, kn_cell_diagonal(&works->tiles.source));
+}
+
+static knoll_status load_ground(knoll_earthworks *works, knoll_error *error)
+{
+    kn_tiles *tiles = &works->tiles;
+    for (size_t i = 0; i < works->road_count; i++) {
+        const knoll_road *road = works->roads[i];
+        const double reach = bank_reach(works, road) + works->options.shoulder +
+                             2.0 * kn_cell_diagonal(&tiles->source);
+        const double spread = 1.0 + road->profile->reach / (road->right - road->left);
+        for (const kn_post *post = road->posts; post <= road->posts + road->step_count; post++)
+            KN_TRY(kn_tiles_ask(tiles, post->position,
+                                reach + 2.0 * spread * post->width + road->options.width, error));
+    }
+    KN_TRY(kn_tiles_load(tiles, error));
+    works->plots = kn_allocate(&tiles->allocator, tiles->count, sizeof(kn_plot[KN_TILE_SAMPLES]));
+    works->ranges = kn_allocate(&tiles->allocator, tiles->count, sizeof *works->ranges);
+    works->is_changed = kn_allocate_zeroed(&tiles->allocator, tiles->count, sizeof(bool));
+    if (!works->plots || !works->ranges || !works->is_changed)
+        return KN_OUT_OF_MEMORY(error, "the ground along a road");
+
+    for (size_t i = 0; i < tiles->count * KN_TILE_SAMPLES; i++) {
+        knoll_range *range = &works->ranges[i / KN_TILE_SAMPLES];
+        if (i % KN_TILE_SAMPLES == 0)
+            *range = (knoll_range){INFINITY, -INFINITY};
+        *range = (knoll_range){kn_min(tiles->heights[i], range->from),
+                               kn_max(tiles->heights[i], range->to)};
+        works->plots[i] =
+            (kn_plot){.lowest = -INFINITY, .highest = INFINITY, .bed = INFINITY, .roof = -INFINITY};
+    }
+    return KNOLL_OK;
+}
+
+static void lower_bed(kn_plot *plot, double height, const void *user)
+{
+    plot->bed = (float)kn_min(height, plot->bed);
+    plot->is_under_ground_stretch |= ((const kn_post *)user)->kind == KNOLL_STRETCH_GROUND;
+}
+
+typedef struct roofing {
+    kn_post_number step, mouth;
+} roofing;
+
+static void raise_roof(kn_plot *plot, double height, const void *user)
+{
+    const roofing *tunnel = user;
+    plot->tunnel = height > plot->roof ? tunnel->step : plot->tunnel;
+    plot->roof = (float)kn_max(height, plot->roof);
+    plot->mouth = plot->mouth.road ? plot->mouth : tunnel->mouth;
+}
+
+/* The nearest post at which a step's tunnel meets the open air, if it is close. */
+static kn_post_number mouth_near(const knoll_road *road, kn_post_number step, double reach)
+{
+    size_t posts[] = {step.post, (size_t)step.post + 1};
+    double runs[] = {0.0, 0.0};
+    for (size_t walked = 0; walked <= road->step_count; walked++) {
+        const int forwards = runs[1] < runs[0];
+        const kn_post *next =
+            forwards ? kn_step_after(road, posts[1]) : kn_step_before(road, posts[0]);
+        if (runs[forwards] > reach)
+            break;
+        if (next && next->kind != KNOLL_STRETCH_TUNNEL)
+            return (kn_post_number){step.road, (uint32_t)(posts[forwards] % road->step_count)};
+        runs[forwards] += next ? kn_step_run(next) : INFINITY;
+        posts[forwards] = next ? (size_t)(next - road->posts) + (size_t)forwards : 0;
+    }
+    return (kn_post_number){0, 0};
+}
+
+static void lay_tunnel_step(knoll_earthworks *works, const kn_plan *upright, kn_post_number step)
+{
+    const knoll_road *road = works->roads[step.road - 1];
+    const kn_bore *bore = &road->bore;
+    const double half = bore->half_width + bore->thickness;
+    const double top = bore->crown + (1.0 + COVER_SHARE) * bore->thickness;
+    kn_section ends[2];
+    for (size_t end = 0; end < 2; end++) {
+        /* Rings lean with the grade, so the roof is put over the floor's corners. */
+        ends[end] = kn_road_section(upright, &road->posts[step.post + end], bore->middle - half,
+                                    bore->middle + half, 0.0);
+        const double lift = top * sqrt(1.0 + road->info.max_grade * road->info.max_grade);
+        ends[end].left.y += lift;
+        ends[end].right.y += lift;
+    }
+    const roofing tunnel = {
+        step, mouth_near(road, step, MOUTH_DIAGONALS * kn_cell_diagonal(&works->tiles.source))};
+    kn_cover_cells(works, ends, 1.0, raise_roof, &tunnel);
+}
+
+static knoll_status lay_road(knoll_earthworks *works, uint32_t number, knoll_error *error)
+{
+    const knoll_road *road = works->roads[number - 1];
+    const knoll_sweep_options sweep = kn_road_sweep_options(road);
+    kn_plan plan;
+    kn_plan upright;
+    KN_TRY(kn_plan_read(&plan, road->line, road->profile, &sweep, error));
+    KN_TRY(kn_plan_read(&upright, road->upright_line, road->profile, &sweep, error));
+
+    kn_section ends[2];
+    ends[1] = kn_road_section(&plan, road->posts, road->left, road->right, road->bed);
+    for (size_t i = 0; i < road->step_count; i++) {
+        const kn_post *step = &road->posts[i];
+        ends[0] = ends[1];
+        ends[1] = kn_road_section(&plan, step + 1, road->left, road->right, road->bed);
+        const bool is_open[] = {!kn_step_before(road, i), !kn_step_after(road, i + 1)};
+        if (step->kind == KNOLL_STRETCH_GROUND)
+            kn_lay_banks(works, ends, is_open, bank_reach(works, road));
+        if (step->kind == KNOLL_STRETCH_TUNNEL)
+            lay_tunnel_step(works, &upright, (kn_post_number){number, (uint32_t)i});
+        else
+            kn_cover_cells(works, ends, -1.0, lower_bed, step);
+    }
+    return KNOLL_OK;
+}
+
+static void widen(knoll_rect *rect, int64_t x, int64_t z)
+{
+    const knoll_rect old = rect->width > 0 ? *rect : (knoll_rect){x, z, 1, 1};
+    rect->x = x < old.x ? x : old.x;
+    rect->z = z < old.z ? z : old.z;
+    rect->width = (x < old.x + old.width ? old.x + old.width : x + 1) - rect->x;
+    rect->height = (z < old.z + old.height ? old.z + old.height : z + 1) - rect->z;
+}
+
+static void settle(knoll_earthworks *works)
+{
+    const kn_tiles *tiles = &works->tiles;
+    const double area = tiles->source.cell_size * tiles->source.cell_size_z;
+    for (size_t i = 0; i < tiles->count * KN_TILE_SAMPLES; i++) {
+        kn_plot *plot = &works->plots[i];
+        const float first = plot->height = tiles->heights[i];
+        if (isnan(first))
+            continue;
+        const double banked = kn_min(kn_max(first, plot->lowest), plot->highest);
+        const double under = plot->bed - works->options.clearance;
+        plot->height = (float)(plot->is_under_ground_stretch ? under : kn_min(banked, under));
+        plot->is_hole = plot->height < plot->roof;
+        works->info.cut_volume += kn_max((double)first - plot->height, 0.0) * area;
+        works->info.fill_volume += kn_max((double)plot->height - first, 0.0) * area;
+        if (plot->height == first && !kn_plot_is_limited(plot))
+            continue;
+        const kn_tile_key key = tiles->keys[i / KN_TILE_SAMPLES];
+        works->is_changed[i / KN_TILE_SAMPLES] = true;
+        widen(&works->info.changed, key.x * KN_TILE_SIDE + (int64_t)(i % KN_TILE_SIDE),
+              key.z * KN_TILE_SIDE + (int64_t)(i % KN_TILE_SAMPLES / KN_TILE_SIDE));
+    }
+}
+
+static knoll_status list_holes(knoll_earthworks *works, knoll_error *error)
+{
+    for (size_t i = 0; i < works->tiles.count * KN_TILE_SAMPLES; i++) {
+        if (!works->plots[i].is_hole)
+            continue;
+        works->holes = kn_buffer_reserve(&works->hole_memory, &works->tiles.allocator,
+                                         works->hole_count + 1, sizeof *works->holes);
+        if (!works->holes)
+            return KN_OUT_OF_MEMORY(error, "the mouths of tunnels");
+        works->holes[works->hole_count++] = i;
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status check_arguments(const knoll_earthworks_options *options,
+                                    const knoll_road *const *roads, size_t count,
+                                    knoll_error *error)
+{
+    KN_TRY(kn_check_range(options->bank_slope, 1e-3, 1e6, "options.bank_slope", error));
+    KN_TRY(kn_check_range(options->clearance, 0.0, 1e6, "options.clearance", error));
+    KN_TRY(kn_check_length(options->bank_reach, "options.bank_reach", error));
+    if (options->shoulder != KNOLL_ONE_CELL)
+        KN_TRY(kn_check_length(options->shoulder, "options.shoulder", error));
+    for (size_t i = 0; i < count; i++)
+        if (!roads || !roads[i] || roads[i]->axes != roads[0]->axes)
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                           "roads[%zu] is NULL, or has another convention than the first", i);
+    return KNOLL_OK;
+}
+
+static knoll_status build(knoll_earthworks *works, const knoll_road *const *roads,
+                          knoll_error *error)
+{
+    works->roads = kn_allocate(&works->tiles.allocator, works->road_count, sizeof(void *));
+    if (!works->roads)
+        return KN_OUT_OF_MEMORY(error, "earthworks");
+    for (size_t i = 0; i < works->road_count; i++)
+        works->roads[i] = roads[i];
+    if (works->options.shoulder == KNOLL_ONE_CELL)
+        works->options.shoulder = kn_cell_diagonal(&works->tiles.source);
+    works->source = works->tiles.source;
+    works->source.read = kn_earthworks_read;
+    works->source.user = works;
+    works->source.has_limits = true;
+
+    KN_TRY(load_ground(works, error));
+    for (size_t i = 0; i < works->road_count; i++)
+        KN_TRY(lay_road(works, (uint32_t)i + 1, error));
+    settle(works);
+    return list_holes(works, error);
+}
+
+knoll_status knoll_earthworks_create(const knoll_source *source, const knoll_road *const *roads,
+                                     size_t count, const knoll_earthworks_options *options,
+                                     knoll_earthworks **earthworks, knoll_error *error)
+{
+    KN_REQUIRE(earthworks, error);
+    *earthworks = NULL;
+    knoll_earthworks start = {.options = KNOLL_EARTHWORKS_OPTIONS_INIT, .road_count = count};
+    knoll_allocator allocator;
+    KN_TRY(kn_sized_read(&start.options, options, "options", error));
+    KN_TRY(check_arguments(&start.options, roads, count, error));
+    KN_TRY(kn_allocator_read(&allocator, start.options.allocator, error));
+    KN_TRY(kn_tiles_open(&start.tiles, source,
+                         count ? roads[0]->axes : kn_convention_of(KNOLL_CONVENTION_GLTF),
+                         &allocator, error));
+
+    knoll_earthworks *made = kn_allocate(&allocator, 1, sizeof *made);
+    if (!made)
+        return KN_OUT_OF_MEMORY(error, "earthworks");
+    *made = start;
+    const knoll_status status = build(made, roads, error);
+    if (status == KNOLL_OK)
+        *earthworks = made;
+    else
+        knoll_earthworks_destroy(made);
+    return status;
+}
+
+void knoll_earthworks_destroy(knoll_earthworks *earthworks)
+{
+    if (!earthworks)
+        return;
+    const knoll_allocator *allocator = &earthworks->tiles.allocator;
+    kn_tiles_close(&earthworks->tiles);
+    kn_buffer_release(&earthworks->hole_memory, allocator);
+    kn_release(allocator, earthworks->plots);
+    kn_release(allocator, earthworks->ranges);
+    kn_release(allocator, earthworks->is_changed);
+    kn_release(allocator, (void *)earthworks->roads);
+    kn_release(allocator, earthworks);
+}
+
+const knoll_source *knoll_earthworks_source(const knoll_earthworks *earthworks)
+{
+    return earthworks ? &earthworks->source : NULL;
+}
+
+const knoll_earthworks_info *knoll_earthworks_get_info(const knoll_earthworks *earthworks)
+{
+    return earthworks ? &earthworks->info : NULL;
+}

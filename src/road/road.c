@@ -1,0 +1,310 @@
+/* Making a road: from a caller's nodes to its fitted line. */
+#include "road/road.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "core/source.h"
+
+#define DEFAULT_WIDTH 8.0
+#define LEAST_WIDTH 1e-3
+#define MOST_WIDTH 1e6
+#define LEAST_TUNNEL_HEIGHT 4.0
+
+/* Posts are a cell apart, but within these shares of the width. */
+#define LEAST_SPACING 0.125
+#define MOST_SPACING 1.0
+
+/* Of the road's width: the room on either side in a tunnel, and the thickness of its lining. */
+#define VERGE_SHARE 0.05
+#define LINING_SHARE 0.08
+
+void knoll_road_nodes_init(knoll_road_nodes *nodes, size_t struct_size)
+{
+    kn_sized_init(nodes, struct_size, &(knoll_road_nodes)KNOLL_ROAD_NODES_INIT);
+}
+
+void knoll_road_options_init(knoll_road_options *options, size_t struct_size)
+{
+    kn_sized_init(options, struct_size, &(knoll_road_options)KNOLL_ROAD_OPTIONS_INIT);
+}
+
+static knoll_status check_options(const knoll_road_options *options, knoll_error *error)
+{
+    KN_TRY(kn_check_convention(options->convention, "options.convention", error));
+    KN_TRY(kn_check_range(options->max_grade, 1e-6, 10.0, "options.max_grade", error));
+    KN_TRY(kn_check_length(options->smoothing, "options.smoothing", error));
+    KN_TRY(kn_check_range(options->banking, 0.0, 1.0, "options.banking", error));
+    KN_TRY(kn_check_length(options->banking_radius, "options.banking_radius", error));
+    KN_TRY(kn_check_range(options->tunnel_height, 0.0, MOST_WIDTH, "options.tunnel_height", error));
+    if (options->width != 0.0)
+        KN_TRY(kn_check_range(options->width, LEAST_WIDTH, MOST_WIDTH, "options.width", error));
+    for (size_t i = 0; i < options->earlier_count; i++)
+        if (!options->earlier || !options->earlier[i] ||
+            options->earlier[i]->options.convention != options->convention)
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                           "options.earlier[%zu] is NULL, or has another convention", i);
+    return KNOLL_OK;
+}
+
+static knoll_status check_nodes(const knoll_road_nodes *nodes, const kn_convention *axes,
+                                knoll_error *error)
+{
+    if (!nodes->positions)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "nodes.positions is NULL");
+    for (size_t i = 0; i < nodes->count; i++) {
+        const double height = nodes->positions[3 * i + (size_t)axes->up_axis];
+        if (fabs(height) > KNOLL_MAX_HEIGHT)
+            return KN_FAIL(error, KNOLL_ERROR_DATA,
+                           "node %zu has a height of %g, but must have one within %g of 0, or NaN",
+                           i, height, (double)KNOLL_MAX_HEIGHT);
+        if (nodes->rolls && !(fabs(nodes->rolls[i]) <= 1.0))
+            return KN_FAIL(error, KNOLL_ERROR_DATA,
+                           "nodes.rolls[%zu] is %g, but must be from -1 to 1", i, nodes->rolls[i]);
+        if (nodes->widths && !(nodes->widths[i] >= LEAST_WIDTH && nodes->widths[i] <= MOST_WIDTH))
+            return KN_FAIL(error, KNOLL_ERROR_DATA,
+                           "nodes.widths[%zu] is %g, but must be from %g to %g", i,
+                           nodes->widths[i], LEAST_WIDTH, MOST_WIDTH);
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status adopt_profile(knoll_road *road, knoll_error *error)
+{
+    knoll_road_options *options = &road->options;
+    if (!options->profile) {
+        knoll_profile_options shape = KNOLL_PROFILE_OPTIONS_INIT;
+        shape.allocator = &road->allocator;
+        options->width = options->width > 0.0 ? options->width : DEFAULT_WIDTH;
+        KN_TRY(knoll_profile_create_shape(KNOLL_SHAPE_ROAD, options->width, 0.0, &shape,
+                                          &road->own_profile, error));
+    }
+    const knoll_profile *profile = road->profile =
+        options->profile ? options->profile : road->own_profile;
+    road->left = road->bed = road->underside = INFINITY;
+    road->right = -INFINITY;
+    for (const kn_segment *side = profile->segments;
+         side < profile->segments + profile->segment_count; side++) {
+        const kn_rail *from = &profile->rails[side->from];
+        const kn_rail *to = &profile->rails[side->to];
+        road->left = kn_min(road->left, kn_min(from->x, to->x));
+        road->right = kn_max(road->right, kn_max(from->x, to->x));
+        road->underside = kn_min(road->underside, kn_min(from->y, to->y));
+        if (to->x < from->x)
+            road->bed = kn_min(road->bed, kn_min(from->y, to->y));
+    }
+    if (road->bed == INFINITY)
+        return KN_FAIL(error, KNOLL_ERROR_DATA, "options.profile has no face that looks up");
+    options->width = options->width > 0.0 ? options->width : road->right - road->left;
+    options->smoothing = options->smoothing > 0.0 ? options->smoothing : 2.0 * options->width;
+    return KNOLL_OK;
+}
+
+static knoll_status refuse_off_map(const knoll_road *road, const knoll_source *map,
+                                   const knoll_road_nodes *nodes, knoll_error *error)
+{
+    const size_t row_axis = (size_t)road->axes->row_axis;
+    knoll_range x = {INFINITY, -INFINITY};
+    knoll_range z = x;
+    for (const double *node = nodes->positions; node < nodes->positions + 3 * nodes->count;
+         node += 3) {
+        x = (knoll_range){kn_min(x.from, node[0]), kn_max(x.to, node[0])};
+        z = (knoll_range){kn_min(z.from, node[row_axis]), kn_max(z.to, node[row_axis])};
+    }
+    return KN_FAIL(
+        error, KNOLL_ERROR_DATA,
+        "the road has no ground under it: it lies from (%.10g, %.10g) to (%.10g, %.10g), and "
+        "the map from (%.10g, %.10g) to (%.10g, %.10g)",
+        x.from, z.from, x.to, z.to, map->origin_x, map->origin_z,
+        map->origin_x + (double)(map->width - 1) * map->cell_size,
+        map->origin_z + (double)(map->height - 1) * map->cell_size_z);
+}
+
+static knoll_status survey_ground(knoll_road *road, kn_tiles *tiles, const knoll_road_nodes *nodes,
+                                  knoll_error *error)
+{
+    const double width = road->options.width;
+    const double cell = kn_min(tiles->source.cell_size, tiles->source.cell_size_z);
+    KN_TRY(kn_road_stake_out(road, nodes,
+                             kn_clamp(cell, LEAST_SPACING * width, MOST_SPACING * width), error));
+    for (size_t i = 0; i <= road->step_count; i++)
+        KN_TRY(kn_tiles_ask(tiles, road->posts[i].position, 0.0, error));
+    KN_TRY(kn_tiles_load(tiles, error));
+
+    bool has_ground = false;
+    for (kn_post *post = road->posts; post <= road->posts + road->step_count; post++) {
+        post->ground = kn_tiles_height(tiles, post->position);
+        post->target = isnan(post->target) ? post->ground : post->target;
+        has_ground |= !isnan(post->ground);
+    }
+    return has_ground ? KNOLL_OK : refuse_off_map(road, &tiles->source, nodes, error);
+}
+
+/* `values` has room for six doubles a post. */
+static knoll_status create_lines(knoll_road *road, double *values, knoll_error *error)
+{
+    knoll_path_nodes nodes = KNOLL_PATH_NODES_INIT;
+    knoll_path_options options = KNOLL_PATH_OPTIONS_INIT;
+    nodes.count = road->step_count + 1;
+    double *scales = values + 3 * nodes.count;
+    double *rolls = scales + 2 * nodes.count;
+    for (size_t i = 0; i < nodes.count; i++) {
+        kn_to_engine(road->axes, road->posts[i].position, values + 3 * i);
+        scales[2 * i] = road->posts[i].width / (road->right - road->left);
+        scales[2 * i + 1] = 1.0;
+        rolls[i] = road->posts[i].roll;
+    }
+    nodes.positions = values;
+    nodes.scales = scales;
+    options.allocator = &road->allocator;
+    options.curve = KNOLL_CURVE_LINEAR;
+    options.convention = road->options.convention;
+    options.closed = road->options.closed;
+    KN_TRY(knoll_path_create(&nodes, &options, &road->upright_line, error));
+    nodes.rolls = rolls;
+    return knoll_path_create(&nodes, &options, &road->line, error);
+}
+
+/* Tall and deep enough for the road at its most banked. */
+static void size_bore(knoll_road *road)
+{
+    double tilt = 0.0;
+    for (size_t i = 0; i <= road->step_count; i++)
+        tilt = kn_max(tilt, fabs(road->posts[i].roll) * road->posts[i].width);
+    const double width = road->right - road->left;
+    tilt *= kn_max(-road->left, road->right) / width;
+    const double given = road->options.tunnel_height;
+    const double height =
+        given > 0.0 ? given : kn_max(0.75 * road->options.width, LEAST_TUNNEL_HEIGHT);
+    road->bore = (kn_bore){.middle = 0.5 * (road->left + road->right),
+                           .half_width = (0.5 + VERGE_SHARE) * width,
+                           .floor = road->bed - tilt - 0.005 * width,
+                           .spring = road->bed + tilt + 0.5 * height,
+                           .crown = road->bed + tilt + height,
+                           .thickness = LINING_SHARE * width};
+}
+
+static knoll_status describe(knoll_road *road, knoll_error *error)
+{
+    knoll_road_info *info = &road->info;
+    *info = (knoll_road_info){
+        .centre_line = road->line, .length = knoll_path_length(road->line), .steep = road->steep};
+    bool was_steep = false;
+    for (size_t i = 0; i < road->step_count; i++) {
+        kn_post *step = &road->posts[i];
+        step[1].distance = knoll_path_node_distance(road->line, i + 1);
+        const double grade = fabs(step[1].position.y - step->position.y) / kn_step_run(step);
+        const bool is_steep = grade > road->options.max_grade * (1.0 + 1e-6);
+        info->max_grade = kn_max(grade, info->max_grade);
+        if (is_steep && !was_steep)
+            road->steep[info->steep_count++].from = step->distance;
+        if (is_steep)
+            road->steep[info->steep_count - 1].to = step[1].distance;
+        was_steep = is_steep;
+    }
+    kn_road_list_stretches(road);
+    if (info->steep_count > 0 && road->options.refuses_steep)
+        return KN_FAIL(
+            error, KNOLL_ERROR_LIMIT,
+            "the road's given heights are steeper than %g, first from %.1f to %.1f m along it, "
+            "and at most %.3g",
+            road->options.max_grade, road->steep->from, road->steep->to, info->max_grade);
+    return KNOLL_OK;
+}
+
+static knoll_status finish(knoll_road *road, knoll_error *error)
+{
+    road->steep = kn_allocate(&road->allocator, road->step_count / 2 + 1, sizeof *road->steep);
+    road->stretches = kn_allocate(&road->allocator, road->step_count, sizeof *road->stretches);
+    if (!road->steep || !road->stretches)
+        return KN_OUT_OF_MEMORY(error, "the line of the road");
+    double *values = kn_allocate(&road->allocator, road->step_count + 1, sizeof(double[6]));
+    if (!values)
+        return KN_OUT_OF_MEMORY(error, "the line of the road");
+    const knoll_status status = create_lines(road, values, error);
+    kn_release(&road->allocator, values);
+    KN_TRY(status);
+    size_bore(road);
+    return describe(road, error);
+}
+
+static knoll_status fit(knoll_road *road, const knoll_source *source, const knoll_road_nodes *nodes,
+                        knoll_error *error)
+{
+    kn_tiles tiles;
+    KN_TRY(adopt_profile(road, error));
+    KN_TRY(kn_tiles_open(&tiles, source, road->axes, &road->allocator, error));
+    const knoll_status status = survey_ground(road, &tiles, nodes, error);
+    kn_tiles_close(&tiles);
+    KN_TRY(status);
+
+    bool crosses;
+    KN_TRY(kn_road_grade(road, error));
+    KN_TRY(kn_road_meet_crossings(road, &crosses, error));
+    if (crosses)
+        KN_TRY(kn_road_grade(road, error));
+    return finish(road, error);
+}
+
+knoll_status knoll_road_create(const knoll_source *source, const knoll_road_nodes *nodes,
+                               const knoll_road_options *options, knoll_road **road,
+                               knoll_error *error)
+{
+    KN_REQUIRE(road, error);
+    *road = NULL;
+    KN_REQUIRE(nodes, error);
+    knoll_road_nodes own_nodes = KNOLL_ROAD_NODES_INIT;
+    knoll_road start = {.options = KNOLL_ROAD_OPTIONS_INIT};
+    KN_TRY(kn_sized_read(&own_nodes, nodes, "nodes", error));
+    KN_TRY(kn_sized_read(&start.options, options, "options", error));
+    KN_TRY(check_options(&start.options, error));
+    start.axes = kn_convention_of(start.options.convention);
+    KN_TRY(check_nodes(&own_nodes, start.axes, error));
+    KN_TRY(kn_allocator_read(&start.allocator, start.options.allocator, error));
+
+    knoll_road *made = kn_allocate(&start.allocator, 1, sizeof *made);
+    if (!made)
+        return KN_OUT_OF_MEMORY(error, "a road");
+    *made = start;
+    const knoll_status status = fit(made, source, &own_nodes, error);
+    if (status == KNOLL_OK)
+        *road = made;
+    else
+        knoll_road_destroy(made);
+    return status;
+}
+
+void knoll_road_destroy(knoll_road *road)
+{
+    if (!road)
+        return;
+    kn_buffer_release(&road->post_memory, &road->allocator);
+    knoll_profile_destroy(road->own_profile);
+    knoll_path_destroy(road->line);
+    knoll_path_destroy(road->upright_line);
+    kn_release(&road->allocator, road->steep);
+    kn_release(&road->allocator, road->stretches);
+    kn_release(&road->allocator, road);
+}
+
+const knoll_road_info *knoll_road_get_info(const knoll_road *road)
+{
+    return road ? &road->info : NULL;
+}
+
+knoll_sweep_options kn_road_sweep_options(const knoll_road *road)
+{
+    knoll_sweep_options options = KNOLL_SWEEP_OPTIONS_INIT;
+    options.tolerance = 0.01 * road->options.width;
+    return options;
+}
+
+kn_section kn_road_section(const kn_plan *plan, const kn_post *post, double left, double right,
+                           double y)
+{
+    kn_cut cut;
+    kn_cut_at(plan, post->distance, &cut);
+    const kn_vector middle =
+        kn_add(plan->path->base, kn_add_scaled(cut.ring.centre, cut.ring.y_axis, y));
+    return (kn_section){kn_add_scaled(middle, cut.ring.x_axis, left),
+                        kn_add_scaled(middle, cut.ring.x_axis, right)};
+}

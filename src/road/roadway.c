@@ -1,0 +1,231 @@
+/* A road's meshes, piece by piece. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "road/draft.h"
+
+#define DEFAULT_PIECE_CELLS 64.0
+
+/* Of the road's width: a bridge's girder at its top and at its bottom, and its depth. */
+#define GIRDER_TOP 0.7
+#define GIRDER_BOTTOM 0.5
+#define GIRDER_DEPTH 0.16
+
+/* In thicknesses of the lining: how far it stands out of its portal. */
+#define COLLAR_LENGTH 2.0
+
+struct knoll_roadway {
+    knoll_allocator allocator;
+    knoll_road_piece *pieces;
+    size_t piece_count;
+    kn_buffer piece_memory;
+};
+
+typedef struct builder {
+    knoll_roadway_options options;
+    kn_road_draft draft;
+    knoll_sweep_options sweep;
+    kn_plan plan, upright;
+    knoll_profile *girder, *lining;
+} builder;
+
+void knoll_roadway_options_init(knoll_roadway_options *options, size_t struct_size)
+{
+    kn_sized_init(options, struct_size, &(knoll_roadway_options)KNOLL_ROADWAY_OPTIONS_INIT);
+}
+
+static double girder_underside(const knoll_road *road)
+{
+    return road->underside - GIRDER_DEPTH * (road->right - road->left);
+}
+
+static knoll_status create_profiles(builder *work, knoll_error *error)
+{
+    const knoll_road *road = work->draft.road;
+    const double middle = road->bore.middle;
+    const double top = 0.5 * GIRDER_TOP * (road->right - road->left);
+    const double bottom = 0.5 * GIRDER_BOTTOM * (road->right - road->left);
+    const double high = road->underside - 0.001 * (road->right - road->left);
+    const double low = girder_underside(road);
+    const double girder[] = {middle - top,    high, middle - bottom, low,
+                             middle + bottom, low,  middle + top,    high};
+    double lining[2][2 * KN_ARCH_POINTS];
+    kn_bore_outline(&road->bore, 0.0, lining[0]);
+    kn_bore_outline(&road->bore, road->bore.thickness, lining[1]);
+
+    knoll_profile_options options = KNOLL_PROFILE_OPTIONS_INIT;
+    knoll_outline outlines[] = {KNOLL_OUTLINE_INIT, KNOLL_OUTLINE_INIT};
+    options.allocator = &work->draft.allocator;
+    outlines[0].count = 4;
+    outlines[0].points = girder;
+    KN_TRY(knoll_profile_create(outlines, 1, &options, &work->girder, error));
+    for (int i = 0; i < 2; i++) {
+        outlines[i].count = KN_ARCH_POINTS;
+        outlines[i].points = lining[i];
+    }
+    return knoll_profile_create(outlines, 2, &options, &work->lining, error);
+}
+
+static knoll_status add_sweep(builder *work, const knoll_path *line, const knoll_profile *profile,
+                              const knoll_sweep_options *options, uint32_t material,
+                              knoll_error *error)
+{
+    knoll_mesh *mesh;
+    KN_TRY(knoll_sweep(line, profile, options, &mesh, NULL, error));
+    kn_draft_mesh(&work->draft, mesh, material);
+    knoll_mesh_destroy(mesh);
+    return KNOLL_OK;
+}
+
+/* A girder or a lining: closed where its stretch ends, and there so much longer. */
+static knoll_status add_structure(builder *work, const knoll_path *line,
+                                  const knoll_profile *profile, double overhang, knoll_error *error)
+{
+    const kn_road_draft *draft = &work->draft;
+    const knoll_stretch_kind kind = draft->road->posts[draft->first].kind;
+    const bool starts = kn_road_changes_at(draft->road, draft->first, kind);
+    const bool ends = kn_road_changes_at(draft->road, draft->end, kind);
+    static const knoll_caps CAPS[2][2] = {{KNOLL_CAPS_NONE, KNOLL_CAPS_END},
+                                          {KNOLL_CAPS_START, KNOLL_CAPS_BOTH}};
+    knoll_sweep_options options = work->sweep;
+    options.caps = CAPS[starts][ends];
+    options.from = kn_max(options.from - (starts ? overhang : 0.0), 0.0);
+    options.to += ends ? overhang : 0.0;
+    return add_sweep(work, line, profile, &options, KNOLL_MATERIAL_STRUCTURE, error);
+}
+
+static knoll_status draft_piece(builder *work, knoll_stretch_kind kind, knoll_error *error)
+{
+    kn_road_draft *draft = &work->draft;
+    const knoll_road *road = draft->road;
+    KN_TRY(add_sweep(work, road->line, road->profile, &work->sweep, UINT32_MAX, error));
+    if (kind == KNOLL_STRETCH_GROUND) {
+        kn_draft_footings(draft, &work->plan);
+    } else if (kind == KNOLL_STRETCH_BRIDGE) {
+        kn_draft_piers(draft, &work->upright, girder_underside(road), work->options.pier_spacing);
+        KN_TRY(add_structure(work, road->line, work->girder, 0.0, error));
+    } else {
+        KN_TRY(add_structure(work, road->upright_line, work->lining,
+                             COLLAR_LENGTH * road->bore.thickness, error));
+        kn_draft_portals(draft);
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status add_piece(builder *work, knoll_roadway *roadway, knoll_error *error)
+{
+    const kn_post *posts = work->draft.road->posts;
+    const knoll_stretch stretch = {posts[work->draft.first].distance,
+                                   posts[work->draft.end].distance, posts[work->draft.first].kind};
+    if (!kn_buffer_reserve(&roadway->piece_memory, &roadway->allocator, roadway->piece_count + 1,
+                           sizeof(knoll_road_piece)))
+        return KN_OUT_OF_MEMORY(error, "the pieces of a road");
+    roadway->pieces = roadway->piece_memory.data;
+
+    knoll_mesh *mesh;
+    work->sweep.from = stretch.from;
+    work->sweep.to = stretch.to;
+    KN_TRY(draft_piece(work, stretch.kind, error));
+    KN_TRY(kn_road_draft_finish(&work->draft, &mesh, error));
+    roadway->pieces[roadway->piece_count++] = (knoll_road_piece){stretch, mesh};
+    return KNOLL_OK;
+}
+
+/* Each stretch is cut, at posts, into pieces of about equal length. */
+static knoll_status add_pieces(builder *work, knoll_roadway *roadway, knoll_error *error)
+{
+    kn_road_draft *draft = &work->draft;
+    const knoll_road *road = draft->road;
+    KN_TRY(kn_plan_read(&work->plan, road->line, road->profile, &work->sweep, error));
+    KN_TRY(kn_plan_read(&work->upright, road->upright_line, road->profile, &work->sweep, error));
+    KN_TRY(create_profiles(work, error));
+
+    const kn_post *posts = road->posts;
+    const knoll_stretch *stretch = road->stretches;
+    for (; draft->end < road->step_count; draft->first = draft->end) {
+        stretch += posts[draft->first].kind != stretch->kind;
+        const double left = stretch->to - posts[draft->first].distance;
+        const double length = left / kn_max(floor(left / work->options.piece_length + 0.5), 1.0);
+        do
+            draft->end++;
+        while (
+            draft->end < road->step_count && posts[draft->end].kind == stretch->kind &&
+            (length == left || posts[draft->end].distance < posts[draft->first].distance + length));
+        KN_TRY(add_piece(work, roadway, error));
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status open_builder(builder *work, const knoll_earthworks *works,
+                                 const knoll_road *road, const knoll_roadway_options *options,
+                                 knoll_error *error)
+{
+    *work =
+        (builder){.options = KNOLL_ROADWAY_OPTIONS_INIT, .draft = {.works = works, .road = road}};
+    knoll_roadway_options *own = &work->options;
+    KN_TRY(kn_sized_read(own, options, "options", error));
+    KN_TRY(kn_check_length(own->piece_length, "options.piece_length", error));
+    KN_TRY(
+        kn_check_range(own->pier_spacing, 1e-3, KNOLL_MAX_DISTANCE, "options.pier_spacing", error));
+    KN_TRY(kn_check_length(own->uv_repeat, "options.uv_repeat", error));
+    KN_TRY(kn_allocator_read(&work->draft.allocator, own->allocator, error));
+    size_t number = 0;
+    while (number < works->road_count && works->roads[number] != road)
+        number++;
+    if (number == works->road_count)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "road is not one of the earthworks' roads");
+
+    const knoll_source *map = &works->source;
+    if (own->piece_length == 0.0)
+        own->piece_length = DEFAULT_PIECE_CELLS * kn_min(map->cell_size, map->cell_size_z);
+    work->sweep = kn_road_sweep_options(road);
+    work->sweep.allocator = &work->draft.allocator;
+    work->sweep.uv_repeat = work->draft.uv_repeat =
+        own->uv_repeat > 0.0 ? own->uv_repeat : road->options.width;
+    return KNOLL_OK;
+}
+
+knoll_status knoll_roadway_create(const knoll_earthworks *earthworks, const knoll_road *road,
+                                  const knoll_roadway_options *options, knoll_roadway **roadway,
+                                  knoll_error *error)
+{
+    KN_REQUIRE(roadway, error);
+    *roadway = NULL;
+    KN_REQUIRE(earthworks, error);
+    KN_REQUIRE(road, error);
+    builder work;
+    KN_TRY(open_builder(&work, earthworks, road, options, error));
+    knoll_roadway *made = kn_allocate_zeroed(&work.draft.allocator, 1, sizeof *made);
+    if (!made)
+        return KN_OUT_OF_MEMORY(error, "a roadway");
+
+    made->allocator = work.draft.allocator;
+    const knoll_status status = add_pieces(&work, made, error);
+    kn_road_draft_release(&work.draft);
+    knoll_profile_destroy(work.girder);
+    knoll_profile_destroy(work.lining);
+    if (status == KNOLL_OK)
+        *roadway = made;
+    else
+        knoll_roadway_destroy(made);
+    return status;
+}
+
+void knoll_roadway_destroy(knoll_roadway *roadway)
+{
+    if (!roadway)
+        return;
+    for (size_t i = 0; i < roadway->piece_count; i++)
+        knoll_mesh_destroy((knoll_mesh *)roadway->pieces[i].mesh);
+    kn_buffer_release(&roadway->piece_memory, &roadway->allocator);
+    kn_release(&roadway->allocator, roadway);
+}
+
+size_t knoll_roadway_piece_count(const knoll_roadway *roadway)
+{
+    return roadway ? roadway->piece_count : 0;
+}
+
+const knoll_road_piece *knoll_roadway_piece(const knoll_roadway *roadway, size_t index)
+{
+    return roadway && index < roadway->piece_count ? &roadway->pieces[index] : NULL;
+}
