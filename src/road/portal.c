@@ -110,6 +110,8 @@ static void add_wall(kn_road_draft *draft, const mouth *gate, corner one, corner
 
 static void add_cover(kn_road_draft *draft, const polygon *shape, bool is_high)
 {
+    if (shape->count < 3)
+        return;
     kn_vector corners[MAX_CORNERS];
     for (int i = 0; i < shape->count; i++)
         corners[i] =
