@@ -42,14 +42,13 @@ static void add_indices(kn_road_draft *draft, const uint32_t *indices, uint32_t 
             draft->vertex_count + indices[i];
 }
 
-void kn_draft_mesh(kn_road_draft *draft, const knoll_mesh *mesh, uint32_t material)
+void kn_draft_mesh(kn_road_draft *draft, const knoll_mesh *mesh)
 {
     for (const knoll_submesh *run = mesh->submeshes; run < mesh->submeshes + mesh->submesh_count;
          run++) {
         if (!make_room(draft, mesh->vertex_count, run->index_count))
             return;
-        add_indices(draft, mesh->indices + run->first_index, run->index_count,
-                    material == UINT32_MAX ? run->material : material);
+        add_indices(draft, mesh->indices + run->first_index, run->index_count, run->material);
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         vertex *to = (vertex *)draft->vertex_memory.data + draft->vertex_count++;

@@ -20,9 +20,8 @@ typedef struct kn_road_draft {
 
 void kn_road_draft_release(kn_road_draft *draft);
 
-/* Adds a mesh with the road's origin. Its materials become `material`, unless that is UINT32_MAX.
- */
-void kn_draft_mesh(kn_road_draft *draft, const knoll_mesh *mesh, uint32_t material);
+/* Adds a mesh that has the road's origin. */
+void kn_draft_mesh(kn_road_draft *draft, const knoll_mesh *mesh);
 
 /* Adds a convex polygon, anticlockwise from its front, less any triangles without area. */
 void kn_draft_face(kn_road_draft *draft, const kn_vector *corners, int count, uint32_t material);

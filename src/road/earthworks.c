@@ -10,7 +10,7 @@
 #define COVER_SHARE 0.5
 
 /* The cells within so many diagonals of a mouth may lie on both sides of it. */
-#define MOUTH_DIAGONALS 2.0
+#define MOUTH_DIAGONALS 3.0
 
 void knoll_earthworks_options_init(knoll_earthworks_options *options, size_t struct_size)
 {
@@ -62,7 +62,7 @@ static void lower_bed(kn_plot *plot, double height, const void *user)
 }
 
 typedef struct roofing {
-    kn_post_number step, mouth;
+    kn_post_number step, mouths[2];
 } roofing;
 
 static void raise_roof(kn_plot *plot, double height, const void *user)
@@ -70,24 +70,23 @@ static void raise_roof(kn_plot *plot, double height, const void *user)
     const roofing *tunnel = user;
     plot->tunnel = height > plot->roof ? tunnel->step : plot->tunnel;
     plot->roof = (float)kn_max(height, plot->roof);
-    plot->mouth = plot->mouth.road ? plot->mouth : tunnel->mouth;
+    for (int i = 0; i < 2; i++)
+        plot->mouths[i] = plot->mouths[i].road ? plot->mouths[i] : tunnel->mouths[i];
 }
 
-/* The nearest post at which a step's tunnel meets the open air, if it is close. */
-static kn_post_number mouth_near(const knoll_road *road, kn_post_number step, double reach)
+/* The post at which a step's tunnel meets the open air in one direction, if that is close. */
+static kn_post_number mouth_near(const knoll_road *road, kn_post_number step, bool forwards,
+                                 double reach)
 {
-    size_t posts[] = {step.post, (size_t)step.post + 1};
-    double runs[] = {0.0, 0.0};
-    for (size_t walked = 0; walked <= road->step_count; walked++) {
-        const int forwards = runs[1] < runs[0];
-        const kn_post *next =
-            forwards ? kn_step_after(road, posts[1]) : kn_step_before(road, posts[0]);
-        if (runs[forwards] > reach)
+    size_t post = (size_t)step.post + forwards;
+    for (size_t walked = 0; walked < road->step_count && reach >= 0.0; walked++) {
+        const kn_post *next = forwards ? kn_step_after(road, post) : kn_step_before(road, post);
+        if (!next)
             break;
-        if (next && next->kind != KNOLL_STRETCH_TUNNEL)
-            return (kn_post_number){step.road, (uint32_t)(posts[forwards] % road->step_count)};
-        runs[forwards] += next ? kn_step_run(next) : INFINITY;
-        posts[forwards] = next ? (size_t)(next - road->posts) + (size_t)forwards : 0;
+        if (next->kind != KNOLL_STRETCH_TUNNEL)
+            return (kn_post_number){step.road, (uint32_t)(post % road->step_count)};
+        reach -= kn_step_run(next);
+        post = (size_t)(next - road->posts) + forwards;
     }
     return (kn_post_number){0, 0};
 }
@@ -107,8 +106,9 @@ static void lay_tunnel_step(knoll_earthworks *works, const kn_plan *upright, kn_
         ends[end].left.y += lift;
         ends[end].right.y += lift;
     }
+    const double reach = MOUTH_DIAGONALS * kn_cell_diagonal(&works->tiles.source);
     const roofing tunnel = {
-        step, mouth_near(road, step, MOUTH_DIAGONALS * kn_cell_diagonal(&works->tiles.source))};
+        step, {mouth_near(road, step, false, reach), mouth_near(road, step, true, reach)}};
     kn_cover_cells(works, ends, 1.0, raise_roof, &tunnel);
 }
 

@@ -21,8 +21,8 @@ typedef struct kn_plot {
     /* After all that, but before it may be made a hole. */
     float height;
     bool is_under_ground_stretch, is_hole;
-    /* The step of the tunnel that set the roof, and the post at a mouth that is near; or none. */
-    kn_post_number tunnel, mouth;
+    /* The step of the tunnel that set the roof, and its mouths before and after, if near. */
+    kn_post_number tunnel, mouths[2];
 } kn_plot;
 
 struct knoll_earthworks {

@@ -6,7 +6,7 @@
 #include "road/draft.h"
 
 /* A triangle, cut by the mouths of its cell's four corners. */
-#define MAX_CORNERS 8
+#define MAX_CORNERS 12
 
 typedef struct corner {
     /* Its y is the height before a mouth. */
@@ -161,7 +161,9 @@ static bool read_cell(const knoll_earthworks *works, int64_t x, int64_t z, const
         const double high =
             plot->is_hole ? kn_max(plot->roof, tiles->heights[sample]) : plot->height;
         corners[i] = (corner){
-            kn_sample_point(tiles, column, row, plot->mouth.road ? plot->height : high), high};
+            kn_sample_point(tiles, column, row,
+                            plot->mouths[0].road || plot->mouths[1].road ? plot->height : high),
+            high};
     }
     return true;
 }
@@ -181,12 +183,13 @@ static void cover_cell(kn_road_draft *draft, int64_t x, int64_t z, const kn_plot
 
     polygon halves[] = {{{corners[0], corners[1], corners[2]}, 3},
                         {{corners[0], corners[2], corners[3]}, 3}};
-    for (int i = 0; i < 4; i++) {
-        const kn_post_number at = plots[i]->mouth;
-        bool is_new = plots[i]->is_hole && at.road;
+    kn_post_number mouths[8];
+    for (int i = 0; i < 8; i++) {
+        const kn_post_number at = mouths[i] =
+            plots[i / 2]->is_hole ? plots[i / 2]->mouths[i % 2] : (kn_post_number){0, 0};
+        bool is_new = at.road != 0;
         for (int k = 0; k < i; k++)
-            is_new &= !plots[k]->is_hole || plots[k]->mouth.road != at.road ||
-                      plots[k]->mouth.post != at.post;
+            is_new &= mouths[k].road != at.road || mouths[k].post != at.post;
         if (!is_new)
             continue;
         const knoll_road *road = draft->works->roads[at.road - 1];

@@ -13,6 +13,8 @@
 /* In thicknesses of the lining: how far it stands out of its portal. */
 #define COLLAR_LENGTH 2.0
 
+#define OWN_MATERIALS UINT32_MAX
+
 struct knoll_roadway {
     knoll_allocator allocator;
     knoll_road_piece *pieces;
@@ -26,6 +28,8 @@ typedef struct builder {
     knoll_sweep_options sweep;
     kn_plan plan, upright;
     knoll_profile *girder, *lining;
+    /* The road's own, but for its runs and their segments, which are the builder's. */
+    knoll_profile bedded;
 } builder;
 
 void knoll_roadway_options_init(knoll_roadway_options *options, size_t struct_size)
@@ -65,13 +69,51 @@ static knoll_status create_profiles(builder *work, knoll_error *error)
     return knoll_profile_create(outlines, 2, &options, &work->lining, error);
 }
 
+static bool is_buried(const knoll_road *road, kn_segment side)
+{
+    return kn_min(road->profile->rails[side.from].y, road->profile->rails[side.to].y) < road->bed;
+}
+
+/* On the ground, all of the profile that reaches under its bed is footing. */
+static knoll_status bed_profile(builder *work, knoll_error *error)
+{
+    const knoll_road *road = work->draft.road;
+    const knoll_profile *given = road->profile;
+    knoll_profile *own = &work->bedded;
+    *own = *given;
+    own->segments = kn_allocate(&work->draft.allocator, given->segment_count, sizeof(kn_segment));
+    own->runs = kn_allocate(&work->draft.allocator, given->run_count + 1, sizeof(kn_segment_run));
+    if (!own->segments || !own->runs)
+        return KN_OUT_OF_MEMORY(error, "the profile of a road");
+
+    uint32_t open = 0;
+    uint32_t buried = given->segment_count;
+    own->run_count = 0;
+    for (const kn_segment_run *run = given->runs; run < given->runs + given->run_count; run++) {
+        const uint32_t first = open;
+        for (const kn_segment *side = given->segments + run->first;
+             side < given->segments + run->first + run->count; side++)
+            own->segments[is_buried(road, *side) ? --buried : open++] = *side;
+        if (open > first)
+            own->runs[own->run_count++] = (kn_segment_run){first, open - first, run->material};
+    }
+    if (buried < given->segment_count)
+        own->runs[own->run_count++] =
+            (kn_segment_run){buried, given->segment_count - buried, KNOLL_MATERIAL_FOOTING};
+    return KNOLL_OK;
+}
+
+/* The sides become `material`, unless that is OWN_MATERIALS; the caps always become `caps`. */
 static knoll_status add_sweep(builder *work, const knoll_path *line, const knoll_profile *profile,
-                              const knoll_sweep_options *options, uint32_t material,
+                              const knoll_sweep_options *options, uint32_t material, uint32_t caps,
                               knoll_error *error)
 {
     knoll_mesh *mesh;
     KN_TRY(knoll_sweep(line, profile, options, &mesh, NULL, error));
-    kn_draft_mesh(&work->draft, mesh, material);
+    for (uint32_t i = 0; i < mesh->submesh_count; i++)
+        if (i >= profile->run_count || material != OWN_MATERIALS)
+            mesh->submeshes[i].material = i < profile->run_count ? material : caps;
+    kn_draft_mesh(&work->draft, mesh);
     knoll_mesh_destroy(mesh);
     return KNOLL_OK;
 }
@@ -90,14 +132,16 @@ static knoll_status add_structure(builder *work, const knoll_path *line,
     options.caps = CAPS[starts][ends];
     options.from = kn_max(options.from - (starts ? overhang : 0.0), 0.0);
     options.to += ends ? overhang : 0.0;
-    return add_sweep(work, line, profile, &options, KNOLL_MATERIAL_STRUCTURE, error);
+    return add_sweep(work, line, profile, &options, KNOLL_MATERIAL_STRUCTURE,
+                     KNOLL_MATERIAL_STRUCTURE, error);
 }
 
 static knoll_status draft_piece(builder *work, knoll_stretch_kind kind, knoll_error *error)
 {
     kn_road_draft *draft = &work->draft;
     const knoll_road *road = draft->road;
-    KN_TRY(add_sweep(work, road->line, road->profile, &work->sweep, UINT32_MAX, error));
+    KN_TRY(add_sweep(work, road->line, kind == KNOLL_STRETCH_GROUND ? &work->bedded : road->profile,
+                     &work->sweep, OWN_MATERIALS, KNOLL_MATERIAL_FOOTING, error));
     if (kind == KNOLL_STRETCH_GROUND) {
         kn_draft_footings(draft, &work->plan);
     } else if (kind == KNOLL_STRETCH_BRIDGE) {
@@ -138,6 +182,7 @@ static knoll_status add_pieces(builder *work, knoll_roadway *roadway, knoll_erro
     KN_TRY(kn_plan_read(&work->plan, road->line, road->profile, &work->sweep, error));
     KN_TRY(kn_plan_read(&work->upright, road->upright_line, road->profile, &work->sweep, error));
     KN_TRY(create_profiles(work, error));
+    KN_TRY(bed_profile(work, error));
 
     const kn_post *posts = road->posts;
     const knoll_stretch *stretch = road->stretches;
@@ -201,6 +246,8 @@ knoll_status knoll_roadway_create(const knoll_earthworks *earthworks, const knol
     made->allocator = work.draft.allocator;
     const knoll_status status = add_pieces(&work, made, error);
     kn_road_draft_release(&work.draft);
+    kn_release(&work.draft.allocator, work.bedded.segments);
+    kn_release(&work.draft.allocator, work.bedded.runs);
     knoll_profile_destroy(work.girder);
     knoll_profile_destroy(work.lining);
     if (status == KNOLL_OK)
