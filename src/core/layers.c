@@ -22,8 +22,10 @@ static knoll_status read_ground(const knoll_source *ground, const knoll_window *
 {
     KN_TRY(kn_source_adopt(own, ground, error));
     knoll_window shown = *window;
-    if (!own->has_limits)
+    if (!own->has_limits) {
         shown.floors = shown.ceilings = NULL;
+        shown.hard = NULL;
+    }
     return own->read(own->user, &shown, error);
 }
 
