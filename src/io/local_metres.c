@@ -1,14 +1,10 @@
 /* From a path's own coordinates to metres east, up and south. */
 #include "failure.h"
 #include "path_file.h"
+#include "wgs84.h"
 
 #include <math.h>
 
-/* WGS 84. */
-static const double EQUATOR_RADIUS = 6378137.0;
-static const double ECCENTRICITY_SQUARED = 6.69437999014e-3;
-
-static const double RADIANS_IN_DEGREE = M_PI / 180.0;
 /* At this distance the plane shortens lengths by over 1 %. */
 static const double MAX_REACH = 1e6;
 
@@ -16,20 +12,20 @@ static const double MAX_REACH = 1e6;
 static void place_on_meridian(double latitude, double place[2])
 {
     const double sine = sin(latitude);
-    const double radius = EQUATOR_RADIUS / sqrt(1.0 - ECCENTRICITY_SQUARED * sine * sine);
+    const double radius = KN_EQUATOR_RADIUS / sqrt(1.0 - KN_ECCENTRICITY_SQUARED * sine * sine);
     place[0] = radius * cos(latitude);
-    place[1] = radius * (1.0 - ECCENTRICITY_SQUARED) * sine;
+    place[1] = radius * (1.0 - KN_ECCENTRICITY_SQUARED) * sine;
 }
 
 /* The topocentric conversion of EPSG Guidance Note 7-2, for points at sea level. */
 static bool to_tangent_plane(const double origin[2], const double point[3], double local[3])
 {
-    const double latitude = origin[1] * RADIANS_IN_DEGREE;
-    const double turn = (point[0] - origin[0]) * RADIANS_IN_DEGREE;
+    const double latitude = origin[1] * KN_RADIANS_IN_DEGREE;
+    const double turn = (point[0] - origin[0]) * KN_RADIANS_IN_DEGREE;
     double from[2];
     double to[2];
     place_on_meridian(latitude, from);
-    place_on_meridian(point[1] * RADIANS_IN_DEGREE, to);
+    place_on_meridian(point[1] * KN_RADIANS_IN_DEGREE, to);
     const double outward = to[0] * cos(turn) - from[0];
     const double northward = to[1] - from[1];
     local[0] = to[0] * sin(turn);

@@ -81,6 +81,10 @@ knoll_status kn_reader_set_size(kn_reader *reader, uint64_t width, uint64_t heig
 /* For compressed formats, once the size is set: refuses a vast map in a tiny file. */
 knoll_status kn_reader_check_expansion(const kn_reader *reader, knoll_error *error);
 
+/* Makes `state` a copy of that one, and `close` release it. */
+knoll_status kn_reader_keep_state(kn_reader *reader, const void *state, size_t size,
+                                  knoll_error *error);
+
 /* Only the first note of each kind is kept. */
 KNOLL_PRINTF(3, 4)
 void kn_reader_note(kn_reader *reader, knoll_note_kind kind, const char *format, ...);
