@@ -1,4 +1,5 @@
 /* knoll info: says how a heightmap is understood. */
+#include "place.h"
 #include "reading.h"
 #include "report.h"
 
@@ -10,10 +11,25 @@ static json_t *real_or_null(double value)
     return isnan(value) ? json_null() : json_real(value);
 }
 
+static void print_place(const knoll_place *place)
+{
+    if (place->coordinates == KNOLL_COORDINATES_LOCAL)
+        return;
+    if (place->coordinates == KNOLL_COORDINATES_GEOGRAPHIC)
+        printf("place    first sample at longitude %.10g, latitude %.10g", place->origin[0],
+               place->origin[1]);
+    else
+        printf("place    first sample at easting %.12g, northing %.12g, in units of %.9g m",
+               place->origin[0], place->origin[1], place->metres_per_unit);
+    if (place->epsg)
+        printf(" (EPSG:%" PRIu32 ")", place->epsg);
+    putchar('\n');
+}
+
 static json_t *as_json(const knoll_heightmap_info *info, const knoll_heightmap_stats *stats)
 {
     /* clang-format off */
-    return json_pack("{ss sI sI so so so sI sf sf sf sf}",
+    return json_pack("{ss sI sI so so so sI sf sf sf sf sf so}",
                      "format", info->format,
                      "width", (json_int_t)info->width,
                      "height", (json_int_t)info->height,
@@ -24,7 +40,9 @@ static json_t *as_json(const knoll_heightmap_info *info, const knoll_heightmap_s
                      "cell_x", info->cell_size,
                      "cell_z", info->cell_size_z,
                      "height_scale", info->height_scale,
-                     "height_offset", info->height_offset);
+                     "height_offset", info->height_offset,
+                     "height_step", info->height_step,
+                     "place", place_as_json(&info->place));
     /* clang-format on */
 }
 
@@ -41,6 +59,7 @@ static void print_table(const knoll_heightmap_info *info, const knoll_heightmap_
     else
         printf("heights  %g to %g m, mean %g m\n", stats->min, stats->max, stats->mean);
     printf("no data  %" PRIu64 " samples\n", stats->no_data);
+    print_place(&info->place);
 }
 
 static knoll_status describe(const knoll_heightmap *map, bool json, knoll_error *error)

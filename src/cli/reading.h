@@ -8,10 +8,7 @@
 
 typedef struct map_reading {
     const char *path;
-    double cell_size[2];
-    /* NaN unless given. */
-    double height_scale;
-    double height_offset;
+    knoll_heightmap_options options;
 } map_reading;
 
 /* As read_flags, with the reading flags after the verb's own. After help, `path` is NULL. */

@@ -1,5 +1,6 @@
 find_package(PNG 1.6)
 find_package(EXPAT)
+find_package(Threads REQUIRED)
 find_path(KNOLL_JANSSON_INCLUDE_DIR jansson.h)
 find_library(KNOLL_JANSSON_LIBRARY jansson)
 if(NOT PNG_FOUND OR NOT EXPAT_FOUND OR NOT KNOLL_JANSSON_INCLUDE_DIR OR NOT KNOLL_JANSSON_LIBRARY)
@@ -18,10 +19,15 @@ endfunction()
 add_library(knoll_io
   accessor.c arguments.c bytes.c camera.c canvas.c decimal.c failure.c heightmap.c input.c
   local_metres.c measure.c model.c output.c palette.c path.c path_file.c png_session.c polygon.c
-  preview.c read_geojson.c read_glb.c read_gpx.c read_obj.c read_path_csv.c read_pins.c read_png.c
-  read_polylines.c read_profile.c read_raw.c scene.c soup.c table.c text.c write_glb.c write_gltf.c
+  preview.c read_geojson.c read_glb.c read_gpx.c read_obj.c read_path_csv.c read_pins.c
+  read_polylines.c read_profile.c scene.c soup.c table.c text.c write_glb.c write_gltf.c
   write_obj.c write_png.c)
 target_sources(knoll_io PRIVATE image.c read_mask.c texture.c write_normal_map.c)
+target_sources(knoll_io PRIVATE
+  heights/band_cache.c heights/bare_rows.c heights/formats.c heights/hgt.c heights/pgm.c
+  heights/place.c heights/png.c heights/png_pixels.c heights/raw.c heights/reader.c)
+target_include_directories(knoll_io PRIVATE .)
+target_link_libraries(knoll_io PRIVATE Threads::Threads)
 add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)
 knoll_configure_io_target(knoll_io)

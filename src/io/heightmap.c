@@ -3,153 +3,176 @@
 #include "arguments.h"
 #include "bytes.h"
 #include "failure.h"
-#include "path.h"
+#include "heights/formats.h"
+#include "heights/place.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <string.h>
-#include <unistd.h>
-
-enum {
-    MAX_SIGNATURE = 8
-};
 
 /* A relief of a tenth of the map's side looks like hills at any size. */
 static const double GUESSED_RELIEF = 0.1;
-
-typedef struct heightmap_format {
-    /* What its files start with; NULL if they have no header. */
-    const char *signature;
-    const char *extension;
-    knoll_status (*read)(const kn_input *input, knoll_heightmap *map, knoll_error *error);
-} heightmap_format;
-
-static const heightmap_format FORMATS[] = {
-    {"\x89PNG\r\n\x1A\n", ".png", kn_read_png},
-    {NULL, ".r32", kn_read_r32},
-    {NULL, NULL, NULL},
-};
+static const double MIN_CELL_SIZE = 1e-9, MAX_CELL_SIZE = 1e9;
 
 void knoll_heightmap_options_init(knoll_heightmap_options *options, size_t struct_size)
 {
     kn_io_init_sized(options, struct_size, &(knoll_heightmap_options)KNOLL_HEIGHTMAP_OPTIONS_INIT);
 }
 
-knoll_status kn_heightmap_set_size(knoll_heightmap *map, uint64_t width, uint64_t height,
-                                   knoll_error *error)
+static bool is_cell_size(double size)
 {
-    if (width < 2 || height < 2 || width > KNOLL_MAX_HEIGHTMAP_SIDE ||
-        height > KNOLL_MAX_HEIGHTMAP_SIDE)
+    return size >= MIN_CELL_SIZE && size <= MAX_CELL_SIZE;
+}
+
+static bool is_side(int64_t samples)
+{
+    return samples >= 2 && samples <= KNOLL_MAX_HEIGHTMAP_SIDE;
+}
+
+static knoll_status require(bool holds, const char *rule, knoll_error *error)
+{
+    return holds ? KNOLL_OK : KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.%s", rule);
+}
+
+static knoll_status check_options(const knoll_heightmap_options *options, knoll_error *error)
+{
+    KN_TRY(require(options->cell_size == 0.0 || is_cell_size(options->cell_size),
+                   "cell_size must be 0, or from 1e-9 to 1e9", error));
+    KN_TRY(require(options->cell_size_z == 0.0 || is_cell_size(options->cell_size_z),
+                   "cell_size_z must be 0, or from 1e-9 to 1e9", error));
+    KN_TRY(require(!options->has_height_scale || isfinite(options->height_scale),
+                   "height_scale must be finite", error));
+    KN_TRY(require(isfinite(options->height_offset), "height_offset must be finite", error));
+    KN_TRY(require((unsigned)options->encoding <= KNOLL_ENCODING_TERRARIUM,
+                   "encoding is none of knoll_height_encoding", error));
+    KN_TRY(require((unsigned)options->byte_order <= KNOLL_BYTE_ORDER_BIG,
+                   "byte_order is none of knoll_byte_order", error));
+    KN_TRY(require((options->width == 0 && options->height == 0) ||
+                       (is_side(options->width) && is_side(options->height)),
+                   "width and height must both be 0, or from 2 to KNOLL_MAX_HEIGHTMAP_SIDE",
+                   error));
+    return require(!options->has_fill_height || fabs(options->fill_height) <= KNOLL_MAX_HEIGHT,
+                   "fill_height must be within KNOLL_MAX_HEIGHT of 0", error);
+}
+
+static knoll_status choose_crop(const knoll_heightmap *map, knoll_rect *crop, knoll_error *error)
+{
+    const kn_reader *reader = &map->reader;
+    *crop = map->options.crop;
+    if (!crop->x && !crop->z && !crop->width && !crop->height)
+        *crop = (knoll_rect){0, 0, reader->width, reader->height};
+    if (is_side(crop->width) && crop->x >= 0 && crop->x <= reader->width - crop->width &&
+        is_side(crop->height) && crop->z >= 0 && crop->z <= reader->height - crop->height)
+        return KNOLL_OK;
+    return KN_FAIL_IN(map->path, error, KNOLL_ERROR_ARGUMENT,
+                      "the crop is %" PRId64 " x %" PRId64 " samples from %" PRId64 ", %" PRId64
+                      ", but must be at least 2 x 2, and within the map's %" PRId64 " x %" PRId64,
+                      crop->width, crop->height, crop->x, crop->z, reader->width, reader->height);
+}
+
+/* This and the next go by the whole file, so that its crops fit together. */
+static knoll_status choose_cell_size(knoll_heightmap *map, knoll_error *error)
+{
+    const kn_reader *reader = &map->reader;
+    double size[2] = {1.0, 1.0};
+    if (map->options.cell_size != 0.0) {
+        size[0] = size[1] = map->options.cell_size;
+    } else if (reader->cell_size != 0.0) {
+        size[0] = reader->cell_size;
+        size[1] = reader->cell_size_z != 0.0 ? reader->cell_size_z : size[0];
+    } else if (reader->place.coordinates != KNOLL_COORDINATES_LOCAL) {
+        knoll_place middle = reader->place;
+        kn_place_move(&middle, (double)(reader->width - 1) / 2, (double)(reader->height - 1) / 2);
+        kn_place_cell_size(&middle, size);
+    }
+    if (map->options.cell_size_z != 0.0)
+        size[1] = map->options.cell_size_z;
+    if (!is_cell_size(size[0]) || !is_cell_size(size[1]))
         return KN_FAIL_IN(map->path, error, KNOLL_ERROR_DATA,
-                          "the map is %" PRIu64 " x %" PRIu64
-                          " samples, but each side must have from 2 to %d",
-                          width, height, KNOLL_MAX_HEIGHTMAP_SIDE);
-    map->field.width = (int64_t)width;
-    map->field.height = (int64_t)height;
+                          "the file's cells are %g x %g m, but must be from 1e-9 to 1e9; give a "
+                          "cell size",
+                          size[0], size[1]);
+    map->info.cell_size = size[0];
+    map->info.cell_size_z = size[1];
     return KNOLL_OK;
 }
 
-knoll_status kn_heightmap_allocate(knoll_heightmap *map, knoll_sample_type type, knoll_error *error)
+static double choose_height_scale(knoll_heightmap *map)
 {
-    knoll_heightfield *field = &map->field;
-    const size_t sample_size = type == KNOLL_SAMPLE_FLOAT ? sizeof(float) : sizeof(uint16_t);
-    map->samples =
-        kn_io_allocate(&map->allocator, (uint64_t)(field->width * field->height) * sample_size);
-    if (!map->samples)
-        return KN_FAIL_IN(map->path, error, KNOLL_ERROR_MEMORY,
-                          "out of memory for %" PRId64 " x %" PRId64 " samples", field->width,
-                          field->height);
-    field->samples = map->samples;
-    field->sample_type = type;
-    return KNOLL_OK;
-}
-
-KNOLL_PRINTF(3, 4)
-static void add_note(knoll_heightmap *map, knoll_note_kind kind, const char *format, ...)
-{
-    if (map->note_count == KN_MAX_NOTES)
-        return;
-    char *text = map->note_texts[map->note_count];
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(text, KN_MAX_NOTE_LENGTH, format, values);
-    va_end(values);
-    map->notes[map->note_count++] = (knoll_note){kind, text};
-}
-
-static knoll_status read_any_format(const kn_input *input, knoll_heightmap *map, knoll_error *error)
-{
-    if (input->size == 0)
-        return KN_FAIL_IN(input->path, error, KNOLL_ERROR_DATA, "the file is empty");
-    char head[MAX_SIGNATURE] = "";
-    if (pread(fileno(input->file), head, sizeof head, 0) < 0)
-        return KN_FAIL_ERRNO(input->path, error, "read");
-    for (const heightmap_format *format = FORMATS; format->read; format++)
-        if (format->signature && memcmp(head, format->signature, strlen(format->signature)) == 0)
-            return format->read(input, map, error);
-    for (const heightmap_format *format = FORMATS; format->read; format++)
-        if (kn_has_extension(input->path, format->extension))
-            return format->read(input, map, error);
-    return KN_FAIL_IN(input->path, error, KNOLL_ERROR_DATA,
-                      "the format is unknown; give a grey PNG, or floats in a file named .r32");
-}
-
-static knoll_status read_file(knoll_heightmap *map, knoll_error *error)
-{
-    kn_input input = {map->path, NULL, 0};
-    knoll_status status = kn_input_open(&input, error);
-    if (status == KNOLL_OK)
-        status = read_any_format(&input, map, error);
-    if (input.file)
-        (void)fclose(input.file);
-    return status;
-}
-
-static double choose_height_scale(knoll_heightmap *map, const knoll_heightmap_options *options)
-{
-    if (options->has_height_scale)
-        return options->height_scale;
-    if (map->full_scale == 0.0)
+    kn_reader *reader = &map->reader;
+    if (map->options.has_height_scale)
+        return map->options.height_scale;
+    if (reader->full_scale == 0.0)
         return 1.0;
-    const knoll_heightfield *field = &map->field;
-    const double scale = GUESSED_RELIEF * fmax((double)(field->width - 1) * field->cell_size,
-                                               (double)(field->height - 1) * field->cell_size_z);
-    add_note(map, KNOLL_NOTE_HEIGHT_SCALE_GUESSED,
-             "the file has no unit of height, so full white is taken as %g m, a tenth of the "
-             "longer side",
-             scale);
+    const double scale =
+        GUESSED_RELIEF * fmax((double)(reader->width - 1) * map->info.cell_size,
+                              (double)(reader->height - 1) * map->info.cell_size_z);
+    kn_reader_note(reader, KNOLL_NOTE_HEIGHT_SCALE_GUESSED,
+                   "the file has no unit of height, so full white is taken as %g m, a tenth of the "
+                   "longer side",
+                   scale);
     return scale;
 }
 
-static knoll_status place_in_metres(knoll_heightmap *map, const knoll_heightmap_options *options,
-                                    knoll_error *error)
+static knoll_status describe(knoll_heightmap *map, const knoll_rect *crop, knoll_error *error)
 {
-    knoll_heightfield *field = &map->field;
-    if (options->cell_size != 0.0)
-        field->cell_size = options->cell_size;
-    field->cell_size_z = options->cell_size_z != 0.0 ? options->cell_size_z : field->cell_size;
-    const double scale = choose_height_scale(map, options);
-    field->scale = map->full_scale == 0.0 ? scale : scale / map->full_scale;
-    field->offset = options->height_offset;
-    map->info = (knoll_heightmap_info){.format = map->format,
-                                       .width = field->width,
-                                       .height = field->height,
-                                       .cell_size = field->cell_size,
-                                       .cell_size_z = field->cell_size_z,
-                                       .height_scale = scale,
-                                       .height_offset = field->offset};
-    return knoll_heightfield_source(field, &map->source, error);
+    const kn_reader *reader = &map->reader;
+    knoll_heightmap_info *info = &map->info;
+    *info = (knoll_heightmap_info){.format = reader->format,
+                                   .width = crop->width,
+                                   .height = crop->height,
+                                   .height_offset = map->options.height_offset,
+                                   .bits = reader->bits,
+                                   .place = reader->place};
+    if (kn_place_is_bottom_up(&info->place))
+        kn_place_flip(&info->place, reader->height);
+    kn_place_move(&info->place, (double)crop->x, (double)crop->z);
+    KN_TRY(choose_cell_size(map, error));
+    info->height_scale = choose_height_scale(map);
+    return KNOLL_OK;
 }
 
-static knoll_status load(knoll_heightmap *map, const char *path,
-                         const knoll_heightmap_options *options, knoll_error *error)
+static knoll_status make_source(knoll_heightmap *map, const knoll_rect *crop, knoll_error *error)
+{
+    kn_reader *reader = &map->reader;
+    knoll_heightmap_info *info = &map->info;
+    const double scale = info->height_scale / (reader->full_scale != 0.0 ? reader->full_scale : 1);
+    kn_band whole = {.rect = *crop,
+                     .scale = reader->scale * scale,
+                     .offset = reader->offset * scale + info->height_offset,
+                     .fill = map->options.has_fill_height ? (float)map->options.fill_height : NAN};
+    if (!isfinite(whole.scale) || !isfinite(whole.offset))
+        return KN_FAIL_IN(map->path, error, KNOLL_ERROR_DATA,
+                          "the file's scale and offset make every height infinite");
+    info->height_step = fabs(reader->step * whole.scale);
+    const bool flipped = map->options.flip_rows != kn_place_is_bottom_up(&reader->place);
+    if (flipped)
+        whole.rect.z = reader->height - crop->z - crop->height;
+    KN_TRY(kn_band_cache_create(reader, &whole, flipped, &map->cache, error));
+    map->source.read = kn_band_cache_read;
+    map->source.user = map->cache;
+    map->source.width = info->width;
+    map->source.height = info->height;
+    map->source.cell_size = info->cell_size;
+    map->source.cell_size_z = info->cell_size_z;
+    return KNOLL_OK;
+}
+
+static knoll_status load(knoll_heightmap *map, const char *path, knoll_error *error)
 {
     map->path = kn_copy_text(&map->allocator, path);
     if (!map->path)
         return KN_NO_MEMORY(error, "a heightmap");
-    KN_TRY(read_file(map, error));
-    return place_in_metres(map, options, error);
+    kn_reader *reader = &map->reader;
+    reader->input.path = map->path;
+    reader->allocator = map->options.allocator = &map->allocator;
+    reader->options = &map->options;
+    reader->scale = 1.0;
+    KN_TRY(kn_input_open(&reader->input, error));
+    KN_TRY(kn_open_any_format(reader, error));
+    knoll_rect crop;
+    KN_TRY(choose_crop(map, &crop, error));
+    KN_TRY(describe(map, &crop, error));
+    return make_source(map, &crop, error);
 }
 
 knoll_status knoll_heightmap_open(const char *path, const knoll_heightmap_options *options,
@@ -164,13 +187,13 @@ knoll_status knoll_heightmap_open(const char *path, const knoll_heightmap_option
     knoll_allocator allocator;
     KN_TRY(kn_io_read_sized(&own, options, "options", error));
     KN_TRY(kn_io_read_allocator(&allocator, own.allocator, error));
+    KN_TRY(check_options(&own, error));
 
     knoll_heightmap *made = kn_io_allocate(&allocator, sizeof *made);
     if (!made)
         return KN_NO_MEMORY(error, "a heightmap");
-    *made = (knoll_heightmap){
-        .allocator = allocator, .field = KNOLL_HEIGHTFIELD_INIT, .source = KNOLL_SOURCE_INIT};
-    const knoll_status status = load(made, path, &own, error);
+    *made = (knoll_heightmap){.allocator = allocator, .options = own, .source = KNOLL_SOURCE_INIT};
+    const knoll_status status = load(made, path, error);
     if (status == KNOLL_OK)
         *map = made;
     else
@@ -182,7 +205,11 @@ void knoll_heightmap_destroy(knoll_heightmap *map)
 {
     if (!map)
         return;
-    kn_io_release(&map->allocator, map->samples);
+    kn_band_cache_destroy(map->cache);
+    if (map->reader.close)
+        map->reader.close(&map->reader);
+    if (map->reader.input.file)
+        (void)fclose(map->reader.input.file);
     kn_io_release(&map->allocator, map->path);
     kn_io_release(&map->allocator, map);
 }
@@ -199,5 +226,5 @@ const knoll_source *knoll_heightmap_source(const knoll_heightmap *map)
 
 const knoll_note *knoll_heightmap_note(const knoll_heightmap *map, size_t index)
 {
-    return map && index < map->note_count ? &map->notes[index] : NULL;
+    return map && index < map->reader.note_count ? &map->reader.notes[index] : NULL;
 }

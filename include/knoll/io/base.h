@@ -35,7 +35,9 @@ typedef enum knoll_note_kind {
     /** A RAW file is far smoother in the other byte order. */
     KNOLL_NOTE_BYTE_ORDER_DOUBTED = 5,
     /** The file's cell size or place in the world is missing or of no use. */
-    KNOLL_NOTE_PLACE_UNKNOWN = 6
+    KNOLL_NOTE_PLACE_UNKNOWN = 6,
+    /** A file named .raw is taken, by its length, for other than 16-bit. */
+    KNOLL_NOTE_DEPTH_GUESSED = 7
 } knoll_note_kind;
 
 /** Something that a person should know about a reading. Later versions may add fields. */

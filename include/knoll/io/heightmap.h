@@ -23,10 +23,8 @@ typedef enum knoll_height_encoding {
 } knoll_height_encoding;
 
 typedef enum knoll_byte_order {
-    /** Little-endian, with a note if the other order is far smoother. */
-    KNOLL_BYTE_ORDER_AUTO = 0,
-    KNOLL_BYTE_ORDER_LITTLE = 1,
-    KNOLL_BYTE_ORDER_BIG = 2
+    KNOLL_BYTE_ORDER_LITTLE = 0,
+    KNOLL_BYTE_ORDER_BIG = 1
 } knoll_byte_order;
 
 /** What a file cannot say itself, or what is to be used instead of what it says. */
@@ -48,7 +46,7 @@ typedef struct knoll_heightmap_options {
     double height_offset;
     /** Default grey. Another is refused unless the file is a PNG of 8-bit colours. */
     knoll_height_encoding encoding;
-    /** Of a RAW file; refused for any other. Default auto. */
+    /** Of a RAW file. Default little. A note says if the other order is far smoother. */
     knoll_byte_order byte_order;
     /** Samples in a row, and rows, of a RAW file; any other must agree. Default 0: a square. */
     int64_t width, height;
@@ -63,8 +61,9 @@ typedef struct knoll_heightmap_options {
     /** Metres, not scaled or offset; within KNOLL_MAX_HEIGHT of 0. */
     double fill_height;
     /**
-     * Bytes of decoded rows to keep, at 4 a sample. A map that fits is read whole when it is opened.
-     * More is taken if a few rows of chunks need it. Default 0: 48 MiB.
+     * Bytes of decoded rows to keep, at 4 a sample. A map that fits is read whole when it is
+     * opened. More is taken if a few rows of chunks need it, and all of a PNG or text file whose
+     * rows are flipped. Default 0: 48 MiB.
      */
     size_t cache_size;
 } knoll_heightmap_options;
@@ -72,7 +71,7 @@ typedef struct knoll_heightmap_options {
 /* clang-format off */
 #define KNOLL_HEIGHTMAP_OPTIONS_INIT \
     {sizeof(knoll_heightmap_options), NULL, 0.0, 0.0, false, 1.0, 0.0, KNOLL_ENCODING_GREY, \
-     KNOLL_BYTE_ORDER_AUTO, 0, 0, {0, 0, 0, 0}, false, false, false, 0.0, 0}
+     KNOLL_BYTE_ORDER_LITTLE, 0, 0, {0, 0, 0, 0}, false, false, false, 0.0, 0}
 /* clang-format on */
 KNOLL_IO_API void knoll_heightmap_options_init(knoll_heightmap_options *options,
                                                size_t struct_size);
@@ -107,7 +106,7 @@ typedef struct knoll_heightmap_info {
     double height_scale, height_offset;
     /** Metres from one stored value to the next, after scaling; 0 for floats. */
     double height_step;
-    /** Bits in a stored value, such as 8 for 256 greys; 0 for text. */
+    /** Bits in a stored value, such as 8 for 256 greys; 0 for an ASCII grid. */
     uint32_t bits;
     knoll_place place;
 } knoll_heightmap_info;

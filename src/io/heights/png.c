@@ -77,8 +77,8 @@ static knoll_status start_pass(kn_reader *reader, png_pass *pass, knoll_error *e
     *pass = (png_pass){
         .session = {.path = reader->input.path, .allocator = reader->allocator, .error = error},
         .reader = reader};
-    KN_TRY(kn_png_begin(&pass->session));
-    return kn_png_call(&pass->session, read_header, pass);
+    kn_png_open(&pass->session);
+    return kn_png_step(&pass->session, read_header, pass);
 }
 
 static knoll_status read_stored_row(kn_png_session *session, void *user)
@@ -132,7 +132,7 @@ static knoll_status decode_pass(kn_reader *reader, int index, int64_t z, knoll_e
     const bool is_last_pass = !rows->is_interlaced || index == PNG_INTERLACE_ADAM7_PASSES - 1;
     row_request request = {pass, shape.rows_before + row, is_last_pass && row == shape.height - 1};
     pass->session.error = error;
-    KN_TRY(kn_png_call(&pass->session, read_stored_row, &request));
+    KN_TRY(kn_png_step(&pass->session, read_stored_row, &request));
     return kn_png_values(reader, &rows->pixels, rows->row, (size_t)shape.width,
                          (size_t)shape.x_step, z, rows->values + shape.x, error);
 }
@@ -154,7 +154,7 @@ static knoll_status rewind_png(kn_reader *reader, knoll_error *error)
     (void)error;
     png_rows *rows = reader->state;
     for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
-        kn_png_end(&rows->passes[pass].session);
+        kn_png_close(&rows->passes[pass].session);
     return KNOLL_OK;
 }
 
