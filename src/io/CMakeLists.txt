@@ -51,3 +51,12 @@ target_link_libraries(knoll_io PRIVATE "${KNOLL_XXHASH_LIBRARY}")
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(knoll_io PUBLIC KNOLL_IO_SHARED)
 endif()
+
+find_package(TIFF 4.5)
+if(NOT TIFF_FOUND)
+  message(FATAL_ERROR
+    "knoll::io needs libtiff 4.5 or later (Debian and Ubuntu: libtiff-dev); or set -DKNOLL_IO=OFF")
+endif()
+target_sources(knoll_io PRIVATE heights/ascii_grid.c heights/geotiff.c heights/read_ascii_grid.c
+  heights/read_tiff.c heights/tiff_samples.c heights/tiff_session.c)
+target_link_libraries(knoll_io PRIVATE TIFF::TIFF)

@@ -8,7 +8,7 @@ target_include_directories(knoll_test_files SYSTEM PUBLIC "${KNOLL_JANSSON_INCLU
 target_link_libraries(knoll_test_files PUBLIC
   knoll_test_support PNG::PNG ZLIB::ZLIB "${KNOLL_JANSSON_LIBRARY}" knoll::io)
 
-foreach(name heightmap model path_file scene preview perspective output texture)
+foreach(name ascii_grid locale tiff heightmap model path_file scene preview perspective output texture)
   knoll_add_test(${name} LIBRARIES knoll_test_files)
 endforeach()
 knoll_add_test(large LIBRARIES knoll_test_files)

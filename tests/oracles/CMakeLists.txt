@@ -84,3 +84,5 @@ add_test(NAME browser.shading COMMAND sh -c
   "command -v node > /dev/null || { echo 'skipped: three.js needs Node.js'; exit 77; }; exec node \"$@\""
   sh "${CMAKE_CURRENT_SOURCE_DIR}/shading.js" $<TARGET_FILE:knoll_drape>)
 set_tests_properties(browser.shading PROPERTIES LABELS oracle SKIP_RETURN_CODE 77)
+
+knoll_add_test(gdal LIBRARIES knoll_test_files LABELS oracle)

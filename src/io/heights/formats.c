@@ -15,9 +15,9 @@ typedef struct height_format {
 static const height_format FORMATS[] = {
     {kn_is_png, ".png", kn_open_png},
     {kn_is_pgm, ".pgm", kn_open_pgm},
-    /* {kn_is_tiff, ".tif", kn_open_tiff}, */
-    /* {kn_is_tiff, ".tiff", kn_open_tiff}, */
-    /* {kn_is_ascii_grid, ".asc", kn_open_ascii_grid}, */
+    {kn_is_tiff, ".tif", kn_open_tiff},
+    {kn_is_tiff, ".tiff", kn_open_tiff},
+    {kn_is_ascii_grid, ".asc", kn_open_ascii_grid},
     {NULL, ".hgt", kn_open_hgt},
     {NULL, ".raw", kn_open_raw},
     {NULL, ".r16", kn_open_raw},
