@@ -185,6 +185,43 @@ static void test_a_glb_embeds_images_and_a_folder_shares_them(void **state)
     glb_close(&file);
 }
 
+static void test_the_place_reaches_the_glb_and_the_index(void **state)
+{
+    (void)state;
+    write_text("N47E008.hgt", "");
+    assert_int_equal(truncate("N47E008.hgt", (off_t)2 * 1201 * 1201), 0);
+    assert_int_equal(run_command("bake N47E008.hgt --crop 0,0,9,9 -o a.glb").code, 0);
+    assert_int_equal(run_command("bake N47E008.hgt --crop 0,0,9,9 -o ./").code, 0);
+    json_t *index = json_load_file("index.json", 0, NULL);
+    json_t *place = json_object_get(index, "place");
+    double origin[2];
+    assert_int_equal(json_unpack(place, "{s[FF]}", "origin", origin, origin + 1), 0);
+    assert_near(origin[0], 8, 1e-9);
+    assert_near(origin[1], 48, 1e-9);
+    for (int i = 0; i < 2; i++) {
+        glb file = glb_open(i ? "a.glb" : "chunk_0_0.glb");
+        const json_t *extras = json_object_get(glb_element(&file, "scenes", 0), "extras");
+        assert_true(json_equal(json_object_get(extras, "place"), place));
+        glb_close(&file);
+    }
+    json_decref(index);
+}
+
+static void test_a_bound_under_a_grey_step_gets_a_note(void **state)
+{
+    (void)state;
+    write_png("a.png", (png_shape){2, 2, 8, PNG_COLOR_TYPE_GRAY, 0}, (uint16_t[]){0, 1, 2, 9});
+    write_hills();
+#define STEP_OF_2 "--height-scale 510 -o a.glb --max-error "
+    const command under = run_command("bake a.png " STEP_OF_2 "1.9");
+    const command over = run_command("bake a.png " STEP_OF_2 "2.1");
+    const command deep = run_command("bake hills.png " STEP_OF_2 "0");
+    assert_holds(under.messages, "one grey step of 2 m");
+    assert_int_equal(over.code | deep.code, 0);
+    assert_null(strstr(over.messages, "terraces"));
+    assert_null(strstr(deep.messages, "terraces"));
+}
+
 static void test_bad_usage_names_the_flag(void **state)
 {
     (void)state;
@@ -219,6 +256,8 @@ int main(void)
         test_in_folder(test_a_failed_write_leaves_nothing_half_written),
         test_in_folder(test_masks_water_and_edges_reach_the_mesh),
         test_in_folder(test_a_glb_embeds_images_and_a_folder_shares_them),
+        test_in_folder(test_the_place_reaches_the_glb_and_the_index),
+        test_in_folder(test_a_bound_under_a_grey_step_gets_a_note),
         test_in_folder(test_bad_usage_names_the_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
