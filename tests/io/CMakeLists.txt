@@ -12,3 +12,8 @@ foreach(name ascii_grid locale tiff heightmap model path_file scene preview pers
   knoll_add_test(${name} LIBRARIES knoll_test_files)
 endforeach()
 knoll_add_test(large LIBRARIES knoll_test_files)
+
+find_package(Threads REQUIRED)
+knoll_add_test(height_formats LIBRARIES knoll_test_files Threads::Threads LABELS threads)
+knoll_add_test(real_heights LIBRARIES knoll::io)
+target_compile_definitions(test_io_real_heights PRIVATE KNOLL_TEST_DATA="${KNOLL_TEST_DATA}")
