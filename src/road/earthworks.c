@@ -9,9 +9,6 @@
 /* Of the lining's thickness: the least ground over it. */
 #define COVER_SHARE 0.5
 
-/* The cells within so many diagonals of a mouth may lie on both sides of it. */
-#define MOUTH_DIAGONALS 3.0
-
 void knoll_earthworks_options_init(knoll_earthworks_options *options, size_t struct_size)
 {
     kn_sized_init(options, struct_size, &(knoll_earthworks_options)KNOLL_EARTHWORKS_OPTIONS_INIT);
@@ -61,34 +58,10 @@ static void lower_bed(kn_plot *plot, double height, const void *user)
     plot->is_under_ground_stretch |= ((const kn_post *)user)->kind == KNOLL_STRETCH_GROUND;
 }
 
-typedef struct roofing {
-    kn_post_number step, mouths[2];
-} roofing;
-
 static void raise_roof(kn_plot *plot, double height, const void *user)
 {
-    const roofing *tunnel = user;
-    plot->tunnel = height > plot->roof ? tunnel->step : plot->tunnel;
+    plot->tunnel = height > plot->roof ? *(const kn_post_number *)user : plot->tunnel;
     plot->roof = (float)kn_max(height, plot->roof);
-    for (int i = 0; i < 2; i++)
-        plot->mouths[i] = plot->mouths[i].road ? plot->mouths[i] : tunnel->mouths[i];
-}
-
-/* The post at which a step's tunnel meets the open air in one direction, if that is close. */
-static kn_post_number mouth_near(const knoll_road *road, kn_post_number step, bool forwards,
-                                 double reach)
-{
-    size_t post = (size_t)step.post + forwards;
-    for (size_t walked = 0; walked < road->step_count && reach >= 0.0; walked++) {
-        const kn_post *next = forwards ? kn_step_after(road, post) : kn_step_before(road, post);
-        if (!next)
-            break;
-        if (next->kind != KNOLL_STRETCH_TUNNEL)
-            return (kn_post_number){step.road, (uint32_t)(post % road->step_count)};
-        reach -= kn_step_run(next);
-        post = (size_t)(next - road->posts) + forwards;
-    }
-    return (kn_post_number){0, 0};
 }
 
 static void lay_tunnel_step(knoll_earthworks *works, const kn_plan *upright, kn_post_number step)
@@ -106,10 +79,7 @@ static void lay_tunnel_step(knoll_earthworks *works, const kn_plan *upright, kn_
         ends[end].left.y += lift;
         ends[end].right.y += lift;
     }
-    const double reach = MOUTH_DIAGONALS * kn_cell_diagonal(&works->tiles.source);
-    const roofing tunnel = {
-        step, {mouth_near(road, step, false, reach), mouth_near(road, step, true, reach)}};
-    kn_cover_cells(works, ends, 1.0, raise_roof, &tunnel);
+    kn_cover_cells(works, ends, 1.0, raise_roof, &step);
 }
 
 static knoll_status lay_road(knoll_earthworks *works, uint32_t number, knoll_error *error)
@@ -127,7 +97,8 @@ static knoll_status lay_road(knoll_earthworks *works, uint32_t number, knoll_err
         const kn_post *step = &road->posts[i];
         ends[0] = ends[1];
         ends[1] = kn_road_section(&plan, step + 1, road->left, road->right, road->bed);
-        const bool is_open[] = {!kn_step_before(road, i), !kn_step_after(road, i + 1)};
+        const bool is_open[] = {!road->options.closed && i == 0,
+                                !road->options.closed && i + 1 == road->step_count};
         if (step->kind == KNOLL_STRETCH_GROUND)
             kn_lay_banks(works, ends, is_open, bank_reach(works, road));
         if (step->kind == KNOLL_STRETCH_TUNNEL)
@@ -147,6 +118,13 @@ static void widen(knoll_rect *rect, int64_t x, int64_t z)
     rect->height = (z < old.z + old.height ? old.z + old.height : z + 1) - rect->z;
 }
 
+static void note_change(knoll_earthworks *works, size_t sample)
+{
+    works->is_changed[sample / KN_TILE_SAMPLES] = true;
+    widen(&works->info.changed, kn_sample_column(&works->tiles, sample),
+          kn_sample_row(&works->tiles, sample));
+}
+
 static void settle(knoll_earthworks *works)
 {
     const kn_tiles *tiles = &works->tiles;
@@ -162,12 +140,21 @@ static void settle(knoll_earthworks *works)
         plot->is_hole = plot->height < plot->roof;
         works->info.cut_volume += kn_max((double)first - plot->height, 0.0) * area;
         works->info.fill_volume += kn_max((double)plot->height - first, 0.0) * area;
-        if (plot->height == first && !kn_plot_is_limited(plot))
+        if (plot->height != first || kn_plot_is_limited(plot))
+            note_change(works, i);
+    }
+}
+
+static void mark_rim(knoll_earthworks *works, size_t hole)
+{
+    const kn_tiles *tiles = &works->tiles;
+    for (int i = 0; i < 9; i++) {
+        const size_t sample = kn_tiles_find(tiles, kn_sample_column(tiles, hole) + i % 3 - 1,
+                                            kn_sample_row(tiles, hole) + i / 3 - 1);
+        if (sample == SIZE_MAX || isnan(tiles->heights[sample]))
             continue;
-        const kn_tile_key key = tiles->keys[i / KN_TILE_SAMPLES];
-        works->is_changed[i / KN_TILE_SAMPLES] = true;
-        widen(&works->info.changed, key.x * KN_TILE_SIDE + (int64_t)(i % KN_TILE_SIDE),
-              key.z * KN_TILE_SIDE + (int64_t)(i % KN_TILE_SAMPLES / KN_TILE_SIDE));
+        works->plots[sample].is_rim = true;
+        note_change(works, sample);
     }
 }
 
@@ -181,6 +168,7 @@ static knoll_status list_holes(knoll_earthworks *works, knoll_error *error)
         if (!works->holes)
             return KN_OUT_OF_MEMORY(error, "the mouths of tunnels");
         works->holes[works->hole_count++] = i;
+        mark_rim(works, i);
     }
     return KNOLL_OK;
 }

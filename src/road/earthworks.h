@@ -21,8 +21,10 @@ typedef struct kn_plot {
     /* After all that, but before it may be made a hole. */
     float height;
     bool is_under_ground_stretch, is_hole;
-    /* The step of the tunnel that set the roof, and its mouths before and after, if near. */
-    kn_post_number tunnel, mouths[2];
+    /* Beside a hole, where the ground's mesh must be exact to meet the portal. */
+    bool is_rim;
+    /* The step of the tunnel that set the roof. */
+    kn_post_number tunnel;
 } kn_plot;
 
 struct knoll_earthworks {
@@ -58,7 +60,7 @@ void kn_cover_cells(knoll_earthworks *works, const kn_section ends[2], double si
 
 static inline bool kn_plot_is_limited(const kn_plot *plot)
 {
-    return plot->bed < INFINITY || plot->roof > -INFINITY;
+    return plot->is_rim || plot->bed < INFINITY || plot->roof > -INFINITY;
 }
 
 /* The `read` of its source. */

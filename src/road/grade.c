@@ -149,9 +149,9 @@ static void solve(course *way)
 static void solve_loop(course *way)
 {
     knoll_road *road = way->road;
-    while (way->start < road->step_count && !road->posts[way->start].is_fixed)
+    while (way->start + 1 < road->step_count && !road->posts[way->start].is_fixed)
         way->start++;
-    const bool has_fixed = way->start < road->step_count;
+    const bool has_fixed = road->posts[way->start].is_fixed;
     if (!has_fixed) {
         way->start = 0;
         way->steps = 2 * road->step_count;

@@ -23,6 +23,8 @@ static void overlay_sample(const knoll_earthworks *works, size_t sample, const k
     window->floors[i] = (float)kn_max(window->floors[i], lowest);
     window->ceilings[i] =
         (float)kn_min(window->ceilings[i], kn_max(plot->bed - 0.5 * clearance, plot->height));
+    if (plot->is_rim)
+        window->floors[i] = window->ceilings[i] = plot->height;
     window->hard[i] = 1;
 }
 

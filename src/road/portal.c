@@ -5,8 +5,12 @@
  */
 #include "road/draft.h"
 
-/* A triangle, cut by the mouths of its cell's four corners. */
-#define MAX_CORNERS 12
+/* The cells within so many diagonals of a mouth may lie on both sides of it. */
+#define MOUTH_DIAGONALS 3.0
+
+/* The most openings that cut one cell. Each may add two corners to a triangle. */
+#define MAX_OPENINGS 8
+#define MAX_CORNERS (3 + 2 * MAX_OPENINGS)
 
 typedef struct corner {
     /* Its y is the height before a mouth. */
@@ -25,6 +29,17 @@ typedef struct mouth {
     kn_vector centre, outward, right;
     double arch[2 * KN_ARCH_POINTS];
 } mouth;
+
+/* The open air before a mouth. If the next tunnel is close, it ends at that one's mouth. */
+typedef struct opening {
+    const knoll_road *road;
+    const kn_post *near_mouth, *far_mouth;
+} opening;
+
+typedef struct opening_list {
+    opening items[MAX_OPENINGS];
+    int count;
+} opening_list;
 
 void kn_bore_outline(const kn_bore *bore, double outset, double points[2 * KN_ARCH_POINTS])
 {
@@ -119,8 +134,8 @@ static void add_cover(kn_road_draft *draft, const polygon *shape, bool is_high)
     kn_draft_face(draft, corners, shape->count, KNOLL_MATERIAL_STRUCTURE);
 }
 
-/* Adds what lies before a mouth, and the wall, and returns what lies behind. */
-static polygon cut_at_mouth(kn_road_draft *draft, const mouth *gate, const polygon *shape)
+/* Adds the wall, and returns what lies behind a mouth. `shape` becomes what lies before it. */
+static polygon cut_at_mouth(kn_road_draft *draft, const mouth *gate, polygon *shape)
 {
     polygon parts[2] = {{.count = 0}, {.count = 0}};
     corner cuts[2];
@@ -139,10 +154,80 @@ static polygon cut_at_mouth(kn_road_draft *draft, const mouth *gate, const polyg
             from > 0.0 ? between(b, a, to / (to - from)) : between(a, b, from / (from - to));
         parts[0].corners[parts[0].count++] = parts[1].corners[parts[1].count++] = cuts[cut_count++];
     }
-    add_cover(draft, &parts[1], false);
+    *shape = parts[1];
     if (cut_count == 2)
         add_wall(draft, gate, cuts[0], cuts[1]);
     return parts[0];
+}
+
+/* Covers a shape: low in any of the openings, and high elsewhere. */
+static void cover_shape(kn_road_draft *draft, const opening_list *openings, polygon shape)
+{
+    /* Each opening leaves a part behind either mouth, for the next opening to cut. */
+    struct {
+        polygon shape;
+        int next;
+    } pending[MAX_OPENINGS + 1] = {{shape, 0}};
+    for (int count = 1; count > 0;) {
+        const int next = pending[--count].next;
+        shape = pending[count].shape;
+        if (next < openings->count && shape.count > 0) {
+            const opening *air = &openings->items[next];
+            const kn_post *mouths[] = {air->near_mouth, air->far_mouth};
+            for (int i = 0; i < 2 && mouths[i]; i++) {
+                const mouth gate = mouth_at(air->road, mouths[i]);
+                pending[count].shape = cut_at_mouth(draft, &gate, &shape);
+                pending[count++].next = next + 1;
+            }
+        }
+        add_cover(draft, &shape, next == openings->count);
+    }
+}
+
+/* The next mouth from a post in one direction, if it is within `reach`, which is used up. */
+static const kn_post *next_mouth(const knoll_road *road, const kn_post *from, bool forwards,
+                                 double *reach)
+{
+    size_t post = (size_t)(from - road->posts);
+    for (size_t walked = 0; walked < road->step_count && *reach >= 0.0; walked++) {
+        const kn_post *step = forwards ? kn_step_after(road, post) : kn_step_before(road, post);
+        if (!step)
+            break;
+        *reach -= kn_step_run(step);
+        post = (size_t)(step - road->posts) + forwards;
+        if (kn_step_before(road, post) && kn_step_after(road, post) &&
+            kn_road_changes_at(road, post, KNOLL_STRETCH_TUNNEL))
+            return kn_step_after(road, post);
+    }
+    return NULL;
+}
+
+static void add_opening(opening_list *openings, const knoll_road *road, const kn_post *post,
+                        double reach)
+{
+    for (int i = 0; i < openings->count; i++)
+        if (openings->items[i].near_mouth == post || openings->items[i].far_mouth == post)
+            return;
+    if (openings->count < MAX_OPENINGS)
+        openings->items[openings->count++] = (opening){
+            road, post, next_mouth(road, post, post->kind != KNOLL_STRETCH_TUNNEL, &reach)};
+}
+
+/* Those along the road on both sides of a step of a tunnel. */
+static void find_openings(const knoll_earthworks *works, kn_post_number step,
+                          opening_list *openings)
+{
+    const knoll_road *road = works->roads[step.road - 1];
+    const double reach = MOUTH_DIAGONALS * kn_cell_diagonal(&works->tiles.source);
+    for (int forwards = 0; forwards < 2; forwards++) {
+        const kn_post *post = &road->posts[step.post + !forwards];
+        double left = reach + kn_step_run(&road->posts[step.post]);
+        for (int i = 0; i < MAX_OPENINGS && post; i++) {
+            post = next_mouth(road, post, forwards, &left);
+            if (post)
+                add_opening(openings, road, post, reach);
+        }
+    }
 }
 
 /* The plots at a cell's corners, anticlockwise from above. False if one has no data of its own. */
@@ -160,10 +245,7 @@ static bool read_cell(const knoll_earthworks *works, int64_t x, int64_t z, const
         const kn_plot *plot = plots[i] = &works->plots[sample];
         const double high =
             plot->is_hole ? kn_max(plot->roof, tiles->heights[sample]) : plot->height;
-        corners[i] = (corner){
-            kn_sample_point(tiles, column, row,
-                            plot->mouths[0].road || plot->mouths[1].road ? plot->height : high),
-            high};
+        corners[i] = (corner){kn_sample_point(tiles, column, row, plot->height), high};
     }
     return true;
 }
@@ -181,24 +263,12 @@ static void cover_cell(kn_road_draft *draft, int64_t x, int64_t z, const kn_plot
     if (plots[first] != hole)
         return;
 
-    polygon halves[] = {{{corners[0], corners[1], corners[2]}, 3},
-                        {{corners[0], corners[2], corners[3]}, 3}};
-    kn_post_number mouths[8];
-    for (int i = 0; i < 8; i++) {
-        const kn_post_number at = mouths[i] =
-            plots[i / 2]->is_hole ? plots[i / 2]->mouths[i % 2] : (kn_post_number){0, 0};
-        bool is_new = at.road != 0;
-        for (int k = 0; k < i; k++)
-            is_new &= mouths[k].road != at.road || mouths[k].post != at.post;
-        if (!is_new)
-            continue;
-        const knoll_road *road = draft->works->roads[at.road - 1];
-        const mouth gate = mouth_at(road, &road->posts[at.post]);
-        halves[0] = cut_at_mouth(draft, &gate, &halves[0]);
-        halves[1] = cut_at_mouth(draft, &gate, &halves[1]);
-    }
-    add_cover(draft, &halves[0], true);
-    add_cover(draft, &halves[1], true);
+    opening_list openings = {.count = 0};
+    for (int i = 0; i < 4; i++)
+        if (plots[i]->is_hole)
+            find_openings(draft->works, plots[i]->tunnel, &openings);
+    cover_shape(draft, &openings, (polygon){{corners[0], corners[1], corners[2]}, 3});
+    cover_shape(draft, &openings, (polygon){{corners[0], corners[2], corners[3]}, 3});
 }
 
 void kn_draft_portals(kn_road_draft *draft)
@@ -210,9 +280,8 @@ void kn_draft_portals(kn_road_draft *draft)
         if (works->roads[plot->tunnel.road - 1] != draft->road ||
             plot->tunnel.post < draft->first || plot->tunnel.post >= draft->end)
             continue;
-        const kn_tile_key key = works->tiles.keys[sample / KN_TILE_SAMPLES];
-        const int64_t x = key.x * KN_TILE_SIDE + (int64_t)(sample % KN_TILE_SIDE);
-        const int64_t z = key.z * KN_TILE_SIDE + (int64_t)(sample % KN_TILE_SAMPLES / KN_TILE_SIDE);
+        const int64_t x = kn_sample_column(&works->tiles, sample);
+        const int64_t z = kn_sample_row(&works->tiles, sample);
         for (int cell = 0; cell < 4; cell++)
             cover_cell(draft, x - cell % 2, z - cell / 2, plot);
     }

@@ -58,6 +58,19 @@ size_t kn_tiles_find(const kn_tiles *tiles, int64_t x, int64_t z);
 /* Between the four samples around a point. NaN if one of them has no data. */
 double kn_tiles_height(const kn_tiles *tiles, kn_vector point);
 
+/* The column and the row of a place in `heights`. */
+static inline int64_t kn_sample_column(const kn_tiles *tiles, size_t sample)
+{
+    return tiles->keys[sample / KN_TILE_SAMPLES].x * KN_TILE_SIDE +
+           (int64_t)(sample % KN_TILE_SIDE);
+}
+
+static inline int64_t kn_sample_row(const kn_tiles *tiles, size_t sample)
+{
+    return tiles->keys[sample / KN_TILE_SAMPLES].z * KN_TILE_SIDE +
+           (int64_t)(sample % KN_TILE_SAMPLES / KN_TILE_SIDE);
+}
+
 static inline int64_t kn_tile_of(int64_t sample)
 {
     return (sample - (sample < 0 ? KN_TILE_SIDE - 1 : 0)) / KN_TILE_SIDE;
