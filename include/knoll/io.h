@@ -18,6 +18,7 @@
 #include <knoll/io/model.h>
 #include <knoll/io/output.h>
 #include <knoll/io/preview.h>
+#include <knoll/io/road.h>
 #include <knoll/io/scene.h>
 #include <knoll/io/sweep.h>
 #include <knoll/io/texture.h>

@@ -24,6 +24,7 @@ typedef struct baking {
     bool write_failed;
     stopwatch watch;
     knoll_terrain_stats stats;
+    uint64_t reused_chunks;
 } baking;
 
 /* The library knows --keep by the name of its option, and only its readers name the file. */
@@ -127,6 +128,7 @@ static void count_folder(baking *job)
 {
     const knoll_folder_info *info = knoll_folder_writer_get_info(job->folder.writer);
     job->stats.chunks = info->written + info->reused;
+    job->reused_chunks = info->reused;
     job->stats.triangles = info->triangles;
     job->stats.vertices = info->vertices;
     job->stats.error = info->error;
@@ -156,9 +158,22 @@ static knoll_status mesh_map(baking *job, knoll_error *error)
     return blame_input(job, status, error);
 }
 
-static uint64_t count_reused(const baking *job)
+static knoll_status write_piece(void *user, const knoll_scene_node *node, knoll_error *error)
 {
-    return job->request.to_folder ? knoll_folder_writer_get_info(job->folder.writer)->reused : 0;
+    baking *job = user;
+    if (job->pictures.preview)
+        TRY(knoll_preview_add_as(job->pictures.preview, node->mesh, KNOLL_LOOK_ROAD, error));
+    return job->scene ? knoll_scene_writer_add(job->scene, node, error)
+                      : add_piece_to_folder(&job->folder, node, error);
+}
+
+/* Of a folder's parts, the first has the roads. */
+static knoll_status write_roads(baking *job, knoll_error *error)
+{
+    if (job->request.part > 1)
+        return KNOLL_OK;
+    const double chunk_side = job->request.terrain.chunk_size * job->ground.source->cell_size;
+    return mesh_roads(&job->ground.roads, &job->request.roads, chunk_side, write_piece, job, error);
 }
 
 static json_t *stats_as_json(const baking *job)
@@ -167,7 +182,7 @@ static json_t *stats_as_json(const baking *job)
     /* clang-format off */
     return json_pack("{sI sI sI sI sf sf sI sf}",
                      "chunks", (json_int_t)stats->chunks,
-                     "reused", (json_int_t)count_reused(job),
+                     "reused", (json_int_t)job->reused_chunks,
                      "triangles", (json_int_t)stats->triangles,
                      "vertices", (json_int_t)stats->vertices,
                      "max_error", (double)stats->error,
@@ -181,8 +196,8 @@ static void say_summary(const baking *job)
 {
     const knoll_terrain_stats *stats = &job->stats;
     say_ground_notes(&job->ground, &job->request, stats->max_error);
-    if (count_reused(job) > 0)
-        say("note: %" PRIu64 " of the files were already done, and are kept", count_reused(job));
+    if (job->reused_chunks > 0)
+        say("note: %" PRIu64 " of the files were already done, and are kept", job->reused_chunks);
     say("%s: %" PRIu64 " chunk%s, %" PRIu64 " triangles, error %g m (bound %g m), meshed in %.2f s "
         "on %u thread%s",
         job->request.output_path, stats->chunks, stats->chunks == 1 ? "" : "s", stats->triangles,
@@ -199,19 +214,20 @@ static knoll_status start_bake(baking *job, knoll_error *error)
     }
     TRY(open_ground(&job->ground, request, error));
     TRY(request->to_folder ? start_folder(job, error) : start_scene(job, error));
-    return start_pictures(&job->pictures, request, job->ground.map, error);
+    return start_pictures(&job->pictures, request, &job->ground, error);
 }
 
 static knoll_status bake(baking *job, knoll_error *error)
 {
     TRY(start_bake(job, error));
     TRY(mesh_map(job, error));
+    TRY(write_roads(job, error));
     TRY(finish_pictures(&job->pictures, error));
     if (job->scene)
         TRY(knoll_scene_writer_finish(job->scene, error));
     /* Printing can fail too, so it comes while the old files are still in place. */
     if (job->request.stats != NOT_CHOSEN)
-        TRY(print_json(stats_as_json(job), error));
+        TRY(print_json(add_road_stats(&job->ground.roads, stats_as_json(job)), error));
     TRY(commit_outputs(error));
     if (job->request.to_folder)
         TRY(finish_folder(&job->folder, &job->request, error));

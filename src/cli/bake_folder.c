@@ -116,6 +116,32 @@ knoll_status add_to_folder(bake_folder *folder, const knoll_chunk *chunk,
     return status;
 }
 
+/* FNV-1a. */
+static uint64_t add_to_key(uint64_t key, const void *data, size_t size)
+{
+    static const uint64_t PRIME = 0x100000001B3;
+    for (size_t i = 0; i < size; i++)
+        key = (key ^ ((const uint8_t *)data)[i]) * PRIME;
+    return key;
+}
+
+/* The folder's settings cover the road's own inputs, and its vertices what the ground did to it. */
+knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node,
+                                 knoll_error *error)
+{
+    const knoll_mesh *mesh = node->mesh;
+    uint64_t key = add_to_key(mesh->index_count, mesh->origin, sizeof mesh->origin);
+    key = add_to_key(key, mesh->positions, sizeof(float[3]) * mesh->vertex_count);
+    bool reused = false;
+    TRY(knoll_folder_writer_reuse(folder->writer, node->name, 0, key, &reused, error));
+    if (reused)
+        return KNOLL_OK;
+    put_off_signals();
+    const knoll_status status = knoll_folder_writer_add(folder->writer, node, 0, key, error);
+    heed_signals();
+    return status;
+}
+
 /* The image may already be that file, which the copy then replaces with the same bytes. */
 static knoll_status copy_image(const bake_request *request, const char *image, const char *name,
                                knoll_error *error)

@@ -35,6 +35,10 @@ knoll_status choose_due_chunk(void *user, int64_t x, int64_t z, bool *wanted, kn
 knoll_status add_to_folder(bake_folder *folder, const knoll_chunk *chunk,
                            const knoll_scene_node *node, knoll_error *error);
 
+/* Writes a piece of road, unless its file is already done. */
+knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node,
+                                 knoll_error *error);
+
 /* Unless this is a part, writes the images that the files link to, and the index. */
 knoll_status finish_folder(bake_folder *folder, const bake_request *request, knoll_error *error);
 

@@ -51,6 +51,9 @@ knoll_status open_ground(bake_ground *ground, bake_request *request, knoll_error
         return BAD_USAGE(error, "--max-edge is %g, but must be at least a cell's diagonal of %g",
                          terrain->max_edge, diagonal);
 
+    TRY(lay_roads(&ground->roads, &request->roads, ground->map, error));
+    if (ground->roads.earthworks)
+        ground->source = knoll_earthworks_source(ground->roads.earthworks);
     if (request->detail_path)
         TRY(lay_detail(ground, request, error));
     return isnan(request->water_level) ? KNOLL_OK : lay_water(ground, request->water_level, error);
@@ -59,6 +62,7 @@ knoll_status open_ground(bake_ground *ground, bake_request *request, knoll_error
 void say_ground_notes(const bake_ground *ground, const bake_request *request, float bound)
 {
     say_notes(ground->map);
+    say_road_notes(&ground->roads, &request->roads);
     const knoll_heightmap_info *info = knoll_heightmap_get_info(ground->map);
     if (info->bits > 0 && info->bits <= CHAR_BIT && bound < fabs(info->height_step))
         say("note: the bound is under one grey step of %g m, so the mesh keeps the map's terraces; "
@@ -72,5 +76,6 @@ void say_ground_notes(const bake_ground *ground, const bake_request *request, fl
 void close_ground(bake_ground *ground)
 {
     knoll_mask_destroy(ground->mask);
+    close_roads(&ground->roads);
     knoll_heightmap_destroy(ground->map);
 }

@@ -3,10 +3,12 @@
 #define KNOLL_SRC_CLI_BAKE_GROUND_H
 
 #include "bake_request.h"
+#include "bake_roads.h"
 
 /* All zero is closed. Its layers point at each other, so it must not move. */
 typedef struct bake_ground {
     knoll_heightmap *map;
+    bake_roads roads;
     /* The top layer. */
     const knoll_source *source;
     knoll_mask *mask;

@@ -18,6 +18,8 @@ knoll_status open_pictures(bake_pictures *pictures, const bake_request *request,
         TRY(open_bake_output(request, request->preview_path, &pictures->preview_file, error));
     if (request->normal_map_path && request->part == 0)
         TRY(open_bake_output(request, request->normal_map_path, &pictures->normals_file, error));
+    if (request->heights_path && request->part == 0)
+        TRY(open_bake_output(request, request->heights_path, &pictures->heights_file, error));
     return KNOLL_OK;
 }
 
@@ -42,16 +44,18 @@ static knoll_status start_preview(bake_pictures *pictures, const bake_request *r
 }
 
 knoll_status start_pictures(bake_pictures *pictures, const bake_request *request,
-                            const knoll_heightmap *map, knoll_error *error)
+                            const bake_ground *ground, knoll_error *error)
 {
+    if (pictures->heights_file)
+        TRY(knoll_source_write_r32(ground->source, NULL, pictures->heights_file, error));
     if (pictures->preview_file)
-        TRY(start_preview(pictures, request, map, error));
+        TRY(start_preview(pictures, request, ground->map, error));
     if (!pictures->normals_file)
         return KNOLL_OK;
     knoll_normal_map_options options = KNOLL_NORMAL_MAP_OPTIONS_INIT;
     options.chunk_size = request->terrain.chunk_size;
-    return knoll_normal_map_writer_create(pictures->normals_file, knoll_heightmap_source(map),
-                                          &options, &pictures->normals, error);
+    return knoll_normal_map_writer_create(pictures->normals_file, ground->source, &options,
+                                          &pictures->normals, error);
 }
 
 knoll_status embed_pictures(const bake_pictures *pictures, const bake_request *request,

@@ -1,14 +1,14 @@
-/* The images of a bake: its preview, its normal map and its colours. */
+/* The images of a bake: its preview, its normal map, its heights and its colours. */
 #ifndef KNOLL_SRC_CLI_BAKE_PICTURES_H
 #define KNOLL_SRC_CLI_BAKE_PICTURES_H
 
-#include "bake_request.h"
+#include "bake_ground.h"
 
 #define TERRAIN_MATERIAL "terrain"
 
 /* All zero is none. */
 typedef struct bake_pictures {
-    knoll_output *preview_file, *normals_file;
+    knoll_output *preview_file, *normals_file, *heights_file;
     knoll_preview *preview;
     knoll_normal_map_writer *normals;
 } bake_pictures;
@@ -17,7 +17,7 @@ typedef struct bake_pictures {
 knoll_status open_pictures(bake_pictures *pictures, const bake_request *request,
                            knoll_error *error);
 knoll_status start_pictures(bake_pictures *pictures, const bake_request *request,
-                            const knoll_heightmap *map, knoll_error *error);
+                            const bake_ground *ground, knoll_error *error);
 knoll_status embed_pictures(const bake_pictures *pictures, const bake_request *request,
                             knoll_scene_writer *scene, knoll_error *error);
 knoll_status paint_chunk(bake_pictures *pictures, const knoll_chunk *chunk, knoll_error *error);

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_PARTS = 1000000,
@@ -103,6 +104,14 @@ static knoll_status check_pictures(bake_request *request, knoll_error *error)
     return KNOLL_OK;
 }
 
+static knoll_status check_heights_name(const char *path, knoll_error *error)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    if (path && (!extension || strcasecmp(extension, ".r32") != 0))
+        return BAD_USAGE(error, "--heights-out is '%.300s', but must end in .r32", path);
+    return KNOLL_OK;
+}
+
 static knoll_status check_detail(const bake_request *request, knoll_error *error)
 {
     if (!isnan(request->detail_error) && !request->detail_path)
@@ -154,11 +163,17 @@ static knoll_status read_all_flags(char **arguments, bake_request *request, mesh
          FLAG_COUNT, .value = &request->preview_size, .min = 1, .max = KNOLL_MAX_PREVIEW_SIZE},
         {"--preview-lines", "all|borders|none", "the edges drawn in it [all]", FLAG_CHOICE,
          .value = &request->lines},
+        {"--heights-out", "FILE.r32", "also write the heights as meshed, after the roads",
+         FLAG_TEXT, .value = &request->heights_path},
         {"--stats", "json", "print one JSON object of counts and times", FLAG_CHOICE,
          .value = &request->stats},
         {0},
     };
-    return read_heightmap_flags(&BAKE, flags, arguments, &request->reading, error);
+    const size_t own_count = sizeof flags / sizeof *flags - 1;
+    flag_spec all[sizeof flags / sizeof *flags + ROAD_FLAG_COUNT] = {{0}};
+    memcpy(all, flags, sizeof flags);
+    list_road_flags(&request->roads, all + own_count);
+    return read_heightmap_flags(&BAKE, all, arguments, &request->reading, error);
 }
 
 knoll_status read_bake_request(char **arguments, bake_request *request, knoll_error *error)
@@ -177,6 +192,8 @@ knoll_status read_bake_request(char **arguments, bake_request *request, knoll_er
     if (part)
         TRY(read_part(part, request, error));
     TRY(check_pictures(request, error));
+    TRY(check_heights_name(request->heights_path, error));
+    TRY(check_road_request(&request->roads, error));
     TRY(apply_meshing_flags(&given, request, error));
     return check_detail(request, error);
 }
@@ -188,6 +205,7 @@ knoll_status open_bake_output(const bake_request *request, const char *path, kno
         TRY(spare_input(path, request->detail_path, error));
     if (request->texture_path)
         TRY(spare_input(path, request->texture_path, error));
+    TRY(spare_road_inputs(&request->roads, path, error));
     return open_output(path, request->reading.path, output, error);
 }
 
@@ -224,5 +242,9 @@ knoll_status describe_request(const bake_request *request, char **json, knoll_er
         "normal_map", request->normal_map_path != NULL,
         "texture", request->texture_path != NULL);
     /* clang-format on */
-    return json_as_text(object, json, error);
+    const knoll_status status = describe_roads(&request->roads, object, error);
+    if (status == KNOLL_OK)
+        return json_as_text(object, json, error);
+    json_decref(object);
+    return status;
 }

@@ -3,6 +3,7 @@
 #define KNOLL_SRC_CLI_BAKE_REQUEST_H
 
 #include "reading.h"
+#include "road_request.h"
 
 #include <knoll/terrain.h>
 
@@ -25,6 +26,8 @@ typedef struct bake_request {
     /* Each is NaN unless given. */
     float detail_error;
     double water_level;
+    road_request roads;
+    const char *heights_path;
     const char *preview_path, *normal_map_path, *texture_path;
     uint32_t preview_size;
     int lines, stats;

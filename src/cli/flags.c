@@ -103,6 +103,15 @@ static knoll_status read_choice(const flag_spec *flag, const char *text, knoll_e
     return BAD_USAGE(error, "%s is '%.100s', but must be %s", flag->name, text, flag->placeholder);
 }
 
+static knoll_status add_text(const flag_spec *flag, const char *text, knoll_error *error)
+{
+    text_list *list = flag->value;
+    if (list->count == MAX_TEXTS)
+        return BAD_USAGE(error, "%s may be given at most %d times", flag->name, MAX_TEXTS);
+    list->texts[list->count++] = text;
+    return KNOLL_OK;
+}
+
 /* `text` is NULL if no value was given. */
 static knoll_status read_value(const flag_spec *flag, const char *text, knoll_error *error)
 {
@@ -118,6 +127,8 @@ static knoll_status read_value(const flag_spec *flag, const char *text, knoll_er
         *(const char **)flag->value = text;
         return KNOLL_OK;
     }
+    if (flag->kind == FLAG_TEXTS)
+        return add_text(flag, text, error);
     if (flag->kind == FLAG_SHARE)
         return read_share(flag, text, error);
     return flag->kind == FLAG_CHOICE ? read_choice(flag, text, error)

@@ -10,6 +10,8 @@ typedef enum flag_kind {
     FLAG_SWITCH,
     /* A const char *, never empty. */
     FLAG_TEXT,
+    /* A text_list, which grows each time that the flag is given. */
+    FLAG_TEXTS,
     /* An int: the place of the word among those in `placeholder`, which has "|" between them. */
     FLAG_CHOICE,
     /* A uint32_t from `min` to `max`. */
@@ -28,6 +30,15 @@ typedef enum flag_kind {
 enum {
     NOT_CHOSEN = -1
 };
+
+enum {
+    MAX_TEXTS = 256
+};
+
+typedef struct text_list {
+    const char *texts[MAX_TEXTS];
+    size_t count;
+} text_list;
 
 /* A table ends with a flag that has no name. */
 typedef struct flag_spec {

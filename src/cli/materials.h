@@ -5,7 +5,7 @@
 #include <knoll/base.h>
 
 enum {
-    MATERIAL_COUNT = KNOLL_MATERIAL_SKIRT + 1
+    MATERIAL_COUNT = KNOLL_MATERIAL_STRUCTURE + 1
 };
 
 /* By knoll_material. */

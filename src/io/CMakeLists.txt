@@ -26,6 +26,7 @@ target_sources(knoll_io PRIVATE image.c read_mask.c texture.c write_normal_map.c
 target_sources(knoll_io PRIVATE
   heights/band_cache.c heights/bare_rows.c heights/formats.c heights/hgt.c heights/pgm.c
   heights/place.c heights/png.c heights/png_pixels.c heights/raw.c heights/reader.c)
+target_sources(knoll_io PRIVATE path_on_map.c write_r32.c)
 target_include_directories(knoll_io PRIVATE .)
 target_link_libraries(knoll_io PRIVATE Threads::Threads)
 add_library(knoll::io ALIAS knoll_io)

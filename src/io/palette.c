@@ -84,6 +84,8 @@ kn_surface kn_palette_surface(knoll_look look, uint32_t material)
         return KN_SURFACE_KERB;
     case KNOLL_MATERIAL_FOOTING:
         return KN_SURFACE_FOOTING;
+    case KNOLL_MATERIAL_STRUCTURE:
+        return KN_SURFACE_CONCRETE;
     case KNOLL_MATERIAL_STITCH:
     case KNOLL_MATERIAL_SKIRT:
         return KN_SURFACE_GROUND;
