@@ -51,7 +51,7 @@ void scene_dig(scene *view)
     const knoll_source source = ground_source(&view->land);
     const knoll_road *roads[] = {view->road};
     assert_ok(knoll_earthworks_create(&source, roads, 1, &view->digging, &view->works, NULL));
-    view->dug = ground_create(GROUND_FLAT, 0, source.width, source.height);
+    view->dug = ground_create(GROUND_FLAT, 0, (int)source.width, (int)source.height);
     view->dug.field = view->land.field;
     view->dug.field.samples = view->dug.heights;
     assert_ok(knoll_source_read(knoll_earthworks_source(view->works),

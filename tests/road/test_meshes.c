@@ -5,7 +5,7 @@
 #define PICK(seed, array) ((array)[random_int(seed, 0, COUNT_OF(array) - 1)])
 
 /* Returns the first fault that it finds, or NULL. */
-typedef const char *(*check_fn)(const scene *view, uint64_t *seed);
+typedef const char *(*check_fn)(const scene *view, uint64_t seed);
 
 static void choose_options(scene *view, uint64_t *seed)
 {
@@ -86,7 +86,7 @@ static void assert_always(scene (*make)(uint64_t *, const knoll_profile *), chec
         scene view = make(&seed, slab);
         scene_dig(&view);
         scene_mesh(&view);
-        const char *fault = check(&view, &seed);
+        const char *fault = check(&view, seed);
         if (fault)
             print_error("seed %d, cell %g, bound %g, convention %d: %s\n", round,
                         view.land.field.cell_size, view.meshing.max_error,
@@ -126,12 +126,12 @@ static bool stands_in_the_ground(const scene *view, point at)
     return !(at.y > land);
 }
 
-static const char *check_road_and_ground(const scene *view, uint64_t *seed)
+static const char *check_road_and_ground(const scene *view, uint64_t seed)
 {
     for (size_t i = 0; i < view->road_faces.count; i++) {
         const face *triangle = &view->road_faces.faces[i];
         const point *p = triangle->corners;
-        const point at = point_on(triangle, seed);
+        const point at = point_on(triangle, &seed);
         if (triangle->material == KNOLL_MATERIAL_SIDE && looks_up(p) &&
             terrain_height(view, at) > at.y)
             return "the ground pokes through";
@@ -165,7 +165,7 @@ static size_t count_shared_vertices(const knoll_mesh *one, const knoll_mesh *oth
     return count;
 }
 
-static const char *check_joins(const scene *view, uint64_t *seed)
+static const char *check_joins(const scene *view, uint64_t seed)
 {
     (void)seed;
     const size_t count = knoll_roadway_piece_count(view->roadway);
@@ -188,9 +188,9 @@ static hit look(const scene *view, point from, point to)
     return land.share < road.share ? land : road;
 }
 
-static const char *check_lanes(const scene *view, uint64_t *seed)
+static const char *check_lanes(const scene *view, uint64_t seed)
 {
-    const double lane = view->options.width * random_real(seed, -0.3, 0.3);
+    const double lane = view->options.width * random_real(&seed, -0.3, 0.3);
     for (int i = 0; i + 2 < view->info->length; i += 2)
         if (look(view, road_point(view, i, lane, 1.6), road_point(view, i + 2, lane, 1.6)).share <=
             1)
@@ -199,19 +199,19 @@ static const char *check_lanes(const scene *view, uint64_t *seed)
 }
 
 /* Each ray starts in the open air, and ends well under the ground and the road. */
-static const char *check_mouths(const scene *view, uint64_t *seed)
+static const char *check_mouths(const scene *view, uint64_t seed)
 {
     const double reach = view->land.field.cell_size + view->options.width;
     for (size_t i = 1; i < view->info->stretch_count; i++) {
         const knoll_stretch *after = &view->info->stretches[i];
         const double outward = after->kind == KNOLL_STRETCH_TUNNEL ? -1.0 : 1.0;
         for (int ray = 0; ray < 150; ray++) {
-            const double back = outward * random_real(seed, 2.0, 8.0);
-            const double rise = ray % 2 ? random_real(seed, 2.0, 4.0) : 2000.0;
+            const double back = outward * random_real(&seed, 2.0, 8.0);
+            const double rise = ray % 2 ? random_real(&seed, 2.0, 4.0) : 2000.0;
             const point eye = road_point(view, after->from + back, 0.0, rise);
             point aim = road_point(view, after->from, 0.0, ray % 2 ? -2.0 : -100.0);
-            aim.x += random_real(seed, -reach, reach);
-            aim.z += random_real(seed, -reach, reach);
+            aim.x += random_real(&seed, -reach, reach);
+            aim.z += random_real(&seed, -reach, reach);
             aim.y += ray % 4 == 3 ? 10.0 : 0.0;
             const hit first = look(view, eye, aim);
             if (first.is_back)
