@@ -85,6 +85,22 @@ static void test_what_is_given_is_kept_and_steepness_is_told(void **state)
     scene_destroy(&view);
 }
 
+static void test_banking_lowers_the_inside_of_a_bend(void **state)
+{
+    (void)state;
+    scene view = scene_on(ground_create(GROUND_FLAT, 0, 61, 61));
+    const point ring[] = {{30, NAN, 5}, {55, NAN, 30}, {30, NAN, 55}, {5, NAN, 30}};
+    view.options.closed = true;
+    view.options.banking = 0.2;
+    for (int convention = 0; convention < 5; convention++) {
+        view.options.convention = convention;
+        assert_ok(scene_fit(&view, ring, COUNT_OF(ring)));
+        const point side = road_point(&view, 0.0, 1.0, 0.0);
+        assert_near(side.y, side.z > 5.0 ? -0.2 : 0.2, 0.03);
+    }
+    scene_destroy(&view);
+}
+
 static void test_crossings_meet_at_one_height(void **state)
 {
     (void)state;
@@ -137,6 +153,7 @@ int main(void)
         cmocka_unit_test(test_the_grade_is_kept_with_less_work_than_simple_roads),
         cmocka_unit_test(test_loops_and_tangles_keep_the_grade),
         cmocka_unit_test(test_what_is_given_is_kept_and_steepness_is_told),
+        cmocka_unit_test(test_banking_lowers_the_inside_of_a_bend),
         cmocka_unit_test(test_crossings_meet_at_one_height),
         cmocka_unit_test(test_stretches_are_classed_and_marked),
     };

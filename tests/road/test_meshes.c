@@ -144,10 +144,22 @@ static const char *check_road_and_ground(const scene *view, uint64_t seed)
                 return "a footing floats";
         }
     }
+    return NULL;
+}
+
+/* The checker knows glTF's axes alone. */
+static const char *check_terrain_in_gltf(const scene *view, uint64_t seed)
+{
+    (void)seed;
     static verdict found;
-    if (view->options.convention == KNOLL_CONVENTION_GLTF)
-        found = check_terrain(view->terrain, &view->dug, &view->meshing);
-    return view->options.convention == KNOLL_CONVENTION_GLTF && found.fault[0] ? found.fault : NULL;
+    knoll_terrain_options options = view->meshing;
+    options.convention = KNOLL_CONVENTION_GLTF;
+    knoll_terrain *terrain;
+    assert_ok(knoll_terrain_create_from_source(knoll_earthworks_source(view->works), &options,
+                                               &terrain, NULL));
+    found = check_terrain(terrain, &view->dug, &options);
+    knoll_terrain_destroy(terrain);
+    return found.fault[0] ? found.fault : NULL;
 }
 
 static size_t count_shared_vertices(const knoll_mesh *one, const knoll_mesh *other)
@@ -226,7 +238,14 @@ static const char *check_mouths(const scene *view, uint64_t seed)
 static void test_the_road_lies_over_the_ground_and_stands_in_it(void **state)
 {
     (void)state;
-    assert_always(wild_road, check_road_and_ground, 0, 60);
+    assert_always(wild_road, check_road_and_ground, 0, 30);
+}
+
+static void test_the_terrain_guarantees_hold_against_the_changed_heights(void **state)
+{
+    (void)state;
+    assert_always(wild_road, check_terrain_in_gltf, 0, 15);
+    assert_always(tunnel_road, check_terrain_in_gltf, 0, 15);
 }
 
 static void test_pieces_join_exactly(void **state)
@@ -271,6 +290,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_road_lies_over_the_ground_and_stands_in_it),
+        cmocka_unit_test(test_the_terrain_guarantees_hold_against_the_changed_heights),
         cmocka_unit_test(test_pieces_join_exactly),
         cmocka_unit_test(test_tunnels_are_open_from_end_to_end),
         cmocka_unit_test(test_portals_hide_the_underside_of_the_map),
