@@ -4,6 +4,7 @@
 #include <knoll/io.h>
 
 #include <math.h>
+#include <stdio.h>
 
 static const double FULL_TURN = 360.0;
 

@@ -139,7 +139,9 @@ static void draw_submesh(knoll_preview *preview, const knoll_mesh *mesh, const k
                          knoll_look look)
 {
     const kn_surface surface = kn_palette_surface(look, part->material);
-    const unsigned edges = preview->triangles ? KN_ALL_EDGES : 0;
+    /* On a map a road is a few pixels wide, and lines would be all that is seen of it. */
+    const bool is_plain = look == KNOLL_LOOK_ROAD && !preview->perspective;
+    const unsigned edges = preview->triangles && !is_plain ? KN_ALL_EDGES : 0;
     for (size_t i = 0; i < part->index_count; i += 3) {
         const uint32_t *indices = mesh->indices + part->first_index + i;
         kn_corner corners[3];
@@ -209,7 +211,7 @@ knoll_status knoll_preview_add_as(knoll_preview *preview, const knoll_mesh *mesh
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "look is %d, which is no knoll_look",
                        (int)look);
     KN_TRY(kn_io_check_mesh(mesh, error));
-    if (preview->borders)
+    if (preview->borders && look != KNOLL_LOOK_ROAD)
         KN_TRY(draw_border(preview, mesh, error));
     for (uint32_t i = 0; i < mesh->submesh_count; i++)
         draw_submesh(preview, mesh, &mesh->submeshes[i], look);

@@ -18,7 +18,7 @@ typedef struct knoll_preview_options {
     uint32_t size;
     /** Whether the triangles' edges are drawn, fading where triangles are tiny. Default true. */
     bool triangles;
-    /** Whether the open edges of each mesh are drawn: chunk borders and holes. Default true. */
+    /** Whether open edges are drawn, but not a road's: chunk borders and holes. Default true. */
     bool borders;
 } knoll_preview_options;
 
