@@ -11,6 +11,7 @@ target_link_libraries(knoll_test_files PUBLIC
 foreach(name ascii_grid locale tiff heightmap model path_file scene preview perspective output texture)
   knoll_add_test(${name} LIBRARIES knoll_test_files)
 endforeach()
+knoll_add_test(road LIBRARIES knoll_test_files)
 knoll_add_test(large LIBRARIES knoll_test_files)
 
 find_package(Threads REQUIRED)

@@ -76,6 +76,17 @@ foreach(path blackforest.gpx laguna_seca.csv monaco.geojson)
 endforeach()
 add_sweep_tests(trefoil.obj circle:0.02 box:0.04x0.03 road:0.05 tunnel:0.04)
 
+# The arguments are road.sh's, from the map on.
+function(add_road_test map)
+  add_test(NAME judge.road_on_${map} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/road.sh"
+    $<TARGET_FILE:knoll_cli> "${KNOLL_TEST_DATA}" ${map} ${ARGN})
+  set_tests_properties(judge.road_on_${map} PROPERTIES LABELS oracle SKIP_RETURN_CODE 77)
+endfunction()
+
+add_road_test(tile 3.8 6553.5 513 1 0.25 --banking 4)
+add_road_test(panda 1 100 512 0.25 0.25 --tunnel-depth 10 --bridge-height 6)
+add_road_test(helens 10 6553.5 200 2.5 any --tunnel-depth 12 --bridge-height 8)
+
 add_executable(knoll_drape drape.c)
 knoll_configure_test_target(knoll_drape)
 find_package(PNG 1.6 REQUIRED)
