@@ -199,6 +199,14 @@ KNOLL_API int64_t knoll_chunks_along(int64_t samples, uint32_t chunk_size);
 KNOLL_API knoll_status knoll_chunk_rect(const knoll_source *source, int64_t x, int64_t z,
                                         uint32_t chunk_size, knoll_rect *rect, knoll_error *error);
 
+/** The sides of a chunk. */
+typedef enum knoll_side {
+    KNOLL_SIDE_FIRST_ROW = 0,
+    KNOLL_SIDE_LAST_ROW = 1,
+    KNOLL_SIDE_FIRST_COLUMN = 2,
+    KNOLL_SIDE_LAST_COLUMN = 3
+} knoll_side;
+
 typedef enum knoll_normals {
     /** `mesh` for a whole map, `samples` for a chunk built on its own. */
     KNOLL_NORMALS_AUTO = 0,

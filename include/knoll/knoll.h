@@ -7,6 +7,7 @@
 
 #include <knoll/base.h>
 #include <knoll/core.h>
+#include <knoll/lod.h>
 #include <knoll/road.h>
 #include <knoll/seam.h>
 #include <knoll/simplify.h>

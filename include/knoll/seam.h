@@ -143,6 +143,30 @@ KNOLL_API knoll_status knoll_unify_chunks(const knoll_seam_chunk *chunks, size_t
                                           const knoll_unify_options *options,
                                           knoll_unify_report *report, knoll_error *error);
 
+/* ---- Between levels -------------------------------------------------------------------------- */
+
+/**
+ * Closes the gap between one side of a node and all the finer nodes across it, in any order; NULL
+ * is an empty one. The stitch is upright triangles of KNOLL_MATERIAL_STITCH between the borders'
+ * own vertices, with the coarse mesh's origin. Some have no area: they keep it watertight. It may
+ * be empty.
+ */
+KNOLL_API knoll_status knoll_stitch_create(const knoll_mesh *coarse, knoll_side side,
+                                           const knoll_mesh *const *fine, size_t count,
+                                           knoll_convention convention,
+                                           const knoll_allocator *allocator, knoll_mesh **stitch,
+                                           knoll_error *error);
+
+/**
+ * Makes a copy of a chunk with walls that hang from its borders and face outward, as a last submesh
+ * of KNOLL_MATERIAL_SKIRT. They are shaded as the ground above them. `depths` has metres for each
+ * knoll_side; 0 gives it none.
+ */
+KNOLL_API knoll_status knoll_mesh_create_with_skirts(const knoll_mesh *mesh, const float depths[4],
+                                                     knoll_convention convention,
+                                                     const knoll_allocator *allocator,
+                                                     knoll_mesh **skirted, knoll_error *error);
+
 #ifdef __cplusplus
 }
 #endif

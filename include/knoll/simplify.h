@@ -200,14 +200,6 @@ typedef enum knoll_simd {
 /** What KNOLL_SIMD_AUTO picks on this processor, such as "avx2" or "scalar". */
 KNOLL_API const char *knoll_simd_name(void);
 
-/** The sides of a chunk. */
-typedef enum knoll_side {
-    KNOLL_SIDE_FIRST_ROW = 0,
-    KNOLL_SIDE_LAST_ROW = 1,
-    KNOLL_SIDE_FIRST_COLUMN = 2,
-    KNOLL_SIDE_LAST_COLUMN = 3
-} knoll_side;
-
 typedef struct knoll_simplify_chunk_options {
     size_t struct_size;
     /** The chunk size, the attributes and the allocator. NULL for the defaults. */

@@ -195,6 +195,14 @@ KNOLL_API knoll_status knoll_chunk_builder_create(const knoll_source *source,
 KNOLL_API knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, int64_t x, int64_t z,
                                                  knoll_mesh **mesh, knoll_error *error);
 
+/**
+ * Builds node (x, z) of a level of detail: the chunk that it would be with 2^level times the chunk
+ * size, the bound and the longest edge. It may span KNOLL_MAX_CHUNK_SIZE cells.
+ */
+KNOLL_API knoll_status knoll_chunk_builder_build_node(knoll_chunk_builder *builder, uint32_t level,
+                                                      int64_t x, int64_t z, knoll_mesh **mesh,
+                                                      knoll_error *error);
+
 KNOLL_API void knoll_chunk_builder_destroy(knoll_chunk_builder *builder);
 
 /* ---- Colliders ------------------------------------------------------------------------------- */

@@ -13,6 +13,7 @@
 #ifndef _WIN32
 
 #include <sched.h>
+#include <time.h>
 #include <unistd.h>
 
 static void *run_thread(void *argument)
@@ -77,6 +78,13 @@ void kn_condition_wake_one(kn_condition *condition)
 void kn_condition_wake_all(kn_condition *condition)
 {
     pthread_cond_broadcast(condition);
+}
+
+double kn_seconds(void)
+{
+    struct timespec now = {0, 0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 long kn_usable_cores(void)

@@ -79,6 +79,15 @@ void kn_condition_wake_all(kn_condition *condition)
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
 
+double kn_seconds(void)
+{
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&frequency);
+    return (double)ticks.QuadPart / (double)frequency.QuadPart;
+}
+
 long kn_usable_cores(void)
 {
     /* The mask is empty for a process that spans several processor groups. */

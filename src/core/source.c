@@ -59,6 +59,21 @@ knoll_status kn_source_adopt(knoll_source *own, const knoll_source *given, knoll
     return KNOLL_OK;
 }
 
+knoll_status kn_source_replace(knoll_source *own, const knoll_source *given, knoll_error *error)
+{
+    knoll_source next;
+    KN_TRY(kn_source_adopt(&next, given, error));
+    if (next.width != own->width || next.height != own->height ||
+        next.cell_size != own->cell_size || next.cell_size_z != own->cell_size_z ||
+        next.origin_x != own->origin_x || next.origin_z != own->origin_z)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "source is %lld x %lld samples, but must have the size, cells and origin of "
+                       "the one before",
+                       (long long)next.width, (long long)next.height);
+    *own = next;
+    return KNOLL_OK;
+}
+
 static bool span_is_sound(int64_t first, int64_t count)
 {
     return first >= -KNOLL_MAX_COORDINATE && first <= KNOLL_MAX_COORDINATE && count >= 0 &&

@@ -29,4 +29,8 @@ typedef struct kn_survey {
 knoll_status kn_source_fill(const knoll_source *source, const knoll_window *window,
                             kn_survey *survey, knoll_error *error);
 
+/* Adopts a source in place of `own`, which is left alone unless they have one size, cell and
+ * origin. */
+knoll_status kn_source_replace(knoll_source *own, const knoll_source *given, knoll_error *error);
+
 #endif

@@ -82,3 +82,16 @@ knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, int64_t x, 
     kn_draft_release(&draft, &builder->recipe.layout.allocator);
     return status;
 }
+
+knoll_status knoll_chunk_builder_build_node(knoll_chunk_builder *builder, uint32_t level, int64_t x,
+                                            int64_t z, knoll_mesh **mesh, knoll_error *error)
+{
+    KN_REQUIRE(mesh, error);
+    *mesh = NULL;
+    KN_REQUIRE(builder, error);
+    const kn_recipe finest = builder->recipe;
+    KN_TRY(kn_recipe_at_level(&finest, level, &builder->recipe, error));
+    const knoll_status status = knoll_chunk_builder_build(builder, x, z, mesh, error);
+    builder->recipe = finest;
+    return status;
+}

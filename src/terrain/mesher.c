@@ -23,10 +23,7 @@ void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
 
 knoll_status kn_mesher_open(kn_mesher *mesher, const kn_recipe *recipe, knoll_error *error)
 {
-    const knoll_source *map = &recipe->layout.source;
     *mesher = (kn_mesher){.recipe = recipe};
-    mesher->patch.edges =
-        (kn_edge_limit){recipe->options.max_edge * EDGE_SHARE, map->cell_size, map->cell_size_z};
     return kn_simplifier_open(&mesher->simplifier, recipe->options.effort, recipe->options.simd,
                               &recipe->layout.allocator, error);
 }
@@ -42,6 +39,9 @@ static knoll_status load_samples(kn_mesher *mesher, int64_t x, int64_t z, knoll_
 {
     const kn_recipe *recipe = mesher->recipe;
     const float bound = kn_recipe_is_plain_grid(recipe) ? KN_NO_BOUND : recipe->options.max_error;
+    const knoll_source *map = &recipe->layout.source;
+    mesher->patch.edges =
+        (kn_edge_limit){recipe->options.max_edge * EDGE_SHARE, map->cell_size, map->cell_size_z};
     knoll_rect rect;
     KN_TRY(kn_layout_chunk_rect(&recipe->layout, x, z, &rect, error));
     return kn_patch_load(&mesher->patch, &recipe->layout.source, &rect, bound,

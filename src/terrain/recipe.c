@@ -57,3 +57,19 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
             (float)((map->cell_size < map->cell_size_z ? map->cell_size : map->cell_size_z) / 4.0);
     return KNOLL_OK;
 }
+
+knoll_status kn_recipe_at_level(const kn_recipe *finest, uint32_t level, kn_recipe *recipe,
+                                knoll_error *error)
+{
+    const uint32_t size = finest->layout.options.chunk_size;
+    if (level > 30 || (uint64_t)size << level > KNOLL_MAX_CHUNK_SIZE)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "a node of level %lu, over chunks of %lu cells, would span more than %d",
+                       (unsigned long)level, (unsigned long)size, KNOLL_MAX_CHUNK_SIZE);
+    const double factor = 1U << level;
+    *recipe = *finest;
+    recipe->layout.options.chunk_size = recipe->options.chunk_size = size << level;
+    recipe->options.max_error = (float)fmin(finest->options.max_error * factor, KNOLL_QUARTER_CELL);
+    recipe->options.max_edge *= factor;
+    return KNOLL_OK;
+}

@@ -17,6 +17,10 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
                              const knoll_terrain_options *options, knoll_normals normals,
                              knoll_error *error);
 
+/* Leaves `recipe` alone if it fails. */
+knoll_status kn_recipe_at_level(const kn_recipe *finest, uint32_t level, kn_recipe *recipe,
+                                knoll_error *error);
+
 static inline bool kn_recipe_is_plain_grid(const kn_recipe *recipe)
 {
     return recipe->options.keep == 1.0;

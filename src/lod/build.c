@@ -1,0 +1,119 @@
+/* Building nodes on the task runner. A task touches nothing but its own building. */
+#include "base/error.h"
+#include "lod/lod.h"
+
+static knoll_status add_skirts(const knoll_lod *lod, kn_node_key key, knoll_mesh **mesh,
+                               knoll_error *error)
+{
+    float depths[4];
+    knoll_mesh *bare = *mesh;
+    *mesh = NULL;
+    knoll_status status =
+        knoll_skirt_depths(key.level, key.x, key.z, lod->options.levels,
+                           lod->recipes[0].options.max_error, bare->error, depths, error);
+    if (status == KNOLL_OK)
+        status = knoll_mesh_create_with_skirts(bare, depths, lod->recipes[0].options.convention,
+                                               &lod->allocator, mesh, error);
+    knoll_mesh_destroy(bare);
+    return status;
+}
+
+static knoll_status build_node(kn_building *work, knoll_error *error)
+{
+    const knoll_lod *lod = work->lod;
+    kn_draft draft;
+    work->mesher.recipe = &lod->recipes[work->key.level];
+    KN_TRY(kn_mesher_draft(&work->mesher, work->key.x, work->key.z, &draft, error));
+    const bool is_empty = draft.mesh->index_count == 0;
+    work->low = is_empty ? INFINITY : work->mesher.patch.survey.low;
+    work->high = is_empty ? -INFINITY : work->mesher.patch.survey.high;
+    if (lod->options.gaps == KNOLL_GAPS_SKIRTS)
+        KN_TRY(add_skirts(lod, work->key, &draft.mesh, error));
+    return kn_part_create(lod, work->key, draft.mesh, &work->part, error);
+}
+
+static void run_building(void *argument)
+{
+    kn_building *work = argument;
+    work->status = build_node(work, &work->error);
+}
+
+void kn_lod_start_building(knoll_lod *lod)
+{
+    size_t wish = 0;
+    for (size_t i = 0; i < lod->building_count && wish < lod->wish_count; i++) {
+        kn_building *work = &lod->buildings[i];
+        if (work->is_busy)
+            continue;
+        work->key = lod->wishes[wish++].key;
+        work->is_busy = true;
+        work->handle = kn_tasks_submit(&lod->tasks, run_building, work);
+    }
+    lod->wish_count = 0;
+}
+
+static knoll_status finish(knoll_lod *lod, kn_building *work, knoll_error *error)
+{
+    kn_tasks_wait(&lod->tasks, work->handle);
+    work->is_busy = false;
+    if (work->status != KNOLL_OK)
+        return KN_FAIL(error, work->status, "%s", work->error.message);
+    const knoll_status status = kn_lod_store(lod, work, error);
+    kn_part_destroy(lod, work->part);
+    work->part = NULL;
+    return status;
+}
+
+knoll_status kn_lod_collect(knoll_lod *lod, kn_patience patience, knoll_error *error)
+{
+    const knoll_task_runner *runner = &lod->tasks.runner;
+    knoll_status status = KNOLL_OK;
+    kn_building *unfinished = NULL;
+    bool has_finished_one = false;
+    for (kn_building *work = lod->buildings; work < lod->buildings + lod->building_count; work++) {
+        if (!work->is_busy)
+            continue;
+        if (patience != KN_WAIT_FOR_ALL && work->handle &&
+            !runner->poll(runner->user, work->handle)) {
+            unfinished = unfinished && unfinished->key.level <= work->key.level ? unfinished : work;
+            continue;
+        }
+        const knoll_status own = finish(lod, work, status == KNOLL_OK ? error : NULL);
+        status = status == KNOLL_OK ? own : status;
+        has_finished_one = true;
+    }
+    return patience == KN_WAIT_FOR_ONE && unfinished && !has_finished_one
+               ? finish(lod, unfinished, error)
+               : status;
+}
+
+/* How many times a number can be halved, up to `most`. */
+static uint32_t halvings(int64_t number, uint32_t most)
+{
+    uint32_t count = 0;
+    for (; count < most && number % 2 == 0; count++)
+        number /= 2;
+    return count;
+}
+
+knoll_status knoll_skirt_depths(uint32_t level, int64_t x, int64_t z, uint32_t levels,
+                                float max_error, float mesh_error, float depths[4],
+                                knoll_error *error)
+{
+    KN_REQUIRE(depths, error);
+    KN_TRY(kn_check_range(levels, 1.0, KN_MAX_LEVELS, "levels", error));
+    KN_TRY(kn_check_range(level, 0.0, levels - 1.0, "level", error));
+    KN_TRY(kn_check_length(max_error, "max_error", error));
+    KN_TRY(kn_check_length(mesh_error, "mesh_error", error));
+    /* Only their low bits matter. */
+    const int64_t lines[] = {z % 4096, z % 4096 + 1, x % 4096, x % 4096 + 1};
+    for (int side = 0; side < 4; side++) {
+        /* Nodes of one level meet exactly, so without a coarser neighbour the worst is the next
+         * finer. */
+        const uint32_t coarser = halvings(lines[side], levels - 1 - level);
+        const double share =
+            coarser > 0 ? (double)(1U << (level + coarser)) : 0.5 * (double)(1U << level);
+        depths[side] = (float)kn_min(mesh_error + share * max_error, KNOLL_MAX_HEIGHT);
+    }
+    return KNOLL_OK;
+}

@@ -1,0 +1,47 @@
+/* The edges that a finished mesh has along one side of its box. */
+#ifndef KNOLL_SRC_SEAM_BORDER_H
+#define KNOLL_SRC_SEAM_BORDER_H
+
+#include "base/convention.h"
+#include "base/memory.h"
+
+#include <knoll/seam.h>
+
+typedef struct kn_border_edge {
+    const knoll_mesh *mesh;
+    /* Its ends, towards +x or along growing rows, and how far along the side each is in the world.
+     */
+    uint32_t vertices[2];
+    double places[2];
+    /* Whether its triangle runs along it in that direction. */
+    bool is_forward;
+} kn_border_edge;
+
+/* All zero is empty. */
+typedef struct kn_border {
+    kn_border_edge *edges;
+    size_t count;
+    kn_buffer memory;
+} kn_border;
+
+/* What the options come to. */
+typedef struct kn_border_tools {
+    knoll_allocator allocator;
+    const kn_convention *axes;
+} kn_border_tools;
+
+knoll_status kn_border_tools_read(kn_border_tools *tools, knoll_convention convention,
+                                  const knoll_allocator *allocator, knoll_error *error);
+
+/* The axis that crosses a side, and where the side lies on it, relative to the mesh's origin. */
+int kn_side_axis(const kn_border_tools *tools, int side);
+float kn_side_place(const kn_border_tools *tools, const knoll_mesh *mesh, int side);
+
+/* Adds the edges of a mesh's ground, and keeps the border in order. */
+knoll_status kn_border_add(kn_border *border, const kn_border_tools *tools, const knoll_mesh *mesh,
+                           int side, knoll_error *error);
+
+/* Copies a vertex to a mesh that has the same attributes, or fewer, and perhaps another origin. */
+void kn_copy_vertex(const knoll_mesh *from, size_t vertex, knoll_mesh *to, size_t number);
+
+#endif

@@ -1,0 +1,146 @@
+/*
+ * Upright triangles between two borders that run along one line. Each edge of either border gets
+ * one, wound against its own triangle, so the whole is watertight even where the two lines cross.
+ */
+#include "base/error.h"
+#include "base/mesh.h"
+#include "seam/border.h"
+
+#include <string.h>
+
+/* Places within this share of the coarse mesh's coordinates are the same: a few units of a float.
+ */
+#define ROUNDING_SHARE 0x1p-22
+
+typedef struct zipper {
+    /* The coarse border, and the fine. */
+    kn_border borders[2];
+    double slack;
+    /* NULL while the triangles are only counted. */
+    knoll_mesh *mesh;
+    uint32_t index_count;
+} zipper;
+
+/* Each edge has two vertices of its own, those of the coarse border first. */
+static uint32_t first_vertex(const zipper *zip, int border, size_t edge)
+{
+    return 2 * (uint32_t)(border ? zip->borders[0].count + edge : edge);
+}
+
+/* Gives the edge that ends first its triangle, with the start of the other border's edge as its
+ * tip. */
+static void close_edge(zipper *zip, int border, const size_t edges[2], int tip_end)
+{
+    const kn_border_edge *edge = &zip->borders[border].edges[edges[border]];
+    const double tip = zip->borders[1 - border].edges[edges[1 - border]].places[tip_end];
+    if (fabs(tip - edge->places[0]) <= zip->slack || fabs(tip - edge->places[1]) <= zip->slack)
+        return;
+    if (zip->mesh) {
+        uint32_t *corners = zip->mesh->indices + zip->index_count;
+        corners[0] = first_vertex(zip, border, edges[border]) + edge->is_forward;
+        corners[1] = first_vertex(zip, border, edges[border]) + !edge->is_forward;
+        corners[2] = first_vertex(zip, 1 - border, edges[1 - border]) + (uint32_t)tip_end;
+    }
+    zip->index_count += 3;
+}
+
+/* An edge with none beside it runs along a hole, and stays open. */
+static void zip_up(zipper *zip)
+{
+    size_t edges[] = {0, 0};
+    zip->index_count = 0;
+    while (edges[0] < zip->borders[0].count && edges[1] < zip->borders[1].count) {
+        const double *coarse = zip->borders[0].edges[edges[0]].places;
+        const double *fine = zip->borders[1].edges[edges[1]].places;
+        const int first = fine[1] < coarse[1];
+        const bool end_together = fabs(fine[1] - coarse[1]) <= zip->slack;
+        if (kn_min(coarse[1], fine[1]) > kn_max(coarse[0], fine[0]) + zip->slack) {
+            close_edge(zip, first, edges, 0);
+            if (end_together)
+                close_edge(zip, 1 - first, edges, 1);
+        }
+        edges[first]++;
+        edges[1 - first] += end_together;
+    }
+}
+
+static knoll_status gather(zipper *zip, const kn_border_tools *tools, const knoll_mesh *coarse,
+                           int side, const knoll_mesh *const *fine, size_t count,
+                           knoll_error *error)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (axis != tools->axes->up_axis)
+            zip->slack =
+                kn_max(zip->slack, ROUNDING_SHARE * kn_max(fabsf(coarse->bounds_min[axis]),
+                                                           fabsf(coarse->bounds_max[axis])) +
+                                       0x1p-50 * fabs(coarse->origin[axis]));
+    KN_TRY(kn_border_add(&zip->borders[0], tools, coarse, side, error));
+
+    const int axis = kn_side_axis(tools, side);
+    const double line = coarse->origin[axis] + kn_side_place(tools, coarse, side);
+    for (size_t i = 0; i < count; i++) {
+        if (!fine[i] || fine[i]->index_count == 0)
+            continue;
+        if (!fine[i]->normals != !coarse->normals || !fine[i]->uvs != !coarse->uvs ||
+            !fine[i]->tangents != !coarse->tangents)
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                           "fine[%zu] has other attributes than the coarse mesh", i);
+        if (fabs(fine[i]->origin[axis] + kn_side_place(tools, fine[i], side ^ 1) - line) <=
+            zip->slack)
+            KN_TRY(kn_border_add(&zip->borders[1], tools, fine[i], side ^ 1, error));
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status emit(zipper *zip, const knoll_mesh *coarse, const knoll_allocator *allocator,
+                         knoll_error *error)
+{
+    zip_up(zip);
+    const bool is_empty = zip->index_count == 0;
+    const kn_mesh_shape shape = {.vertex_count =
+                                     is_empty ? 0 : first_vertex(zip, 1, zip->borders[1].count),
+                                 .index_count = zip->index_count,
+                                 .submesh_count = !is_empty,
+                                 .normals = coarse->normals != NULL,
+                                 .uvs = coarse->uvs != NULL,
+                                 .tangents = coarse->tangents != NULL};
+    KN_TRY(kn_mesh_allocate(&shape, allocator, &zip->mesh, error));
+    memcpy(zip->mesh->origin, coarse->origin, sizeof coarse->origin);
+    if (is_empty)
+        return KNOLL_OK;
+
+    for (int border = 0; border < 2; border++) {
+        for (size_t i = 0; i < 2 * zip->borders[border].count; i++) {
+            const kn_border_edge *edge = &zip->borders[border].edges[i / 2];
+            kn_copy_vertex(edge->mesh, edge->vertices[i % 2], zip->mesh,
+                           first_vertex(zip, border, 0) + i);
+        }
+    }
+    zip_up(zip);
+    zip->mesh->submeshes[0] = (knoll_submesh){0, zip->index_count, KNOLL_MATERIAL_STITCH};
+    kn_mesh_update_bounds(zip->mesh);
+    return KNOLL_OK;
+}
+
+knoll_status knoll_stitch_create(const knoll_mesh *coarse, knoll_side side,
+                                 const knoll_mesh *const *fine, size_t count,
+                                 knoll_convention convention, const knoll_allocator *allocator,
+                                 knoll_mesh **stitch, knoll_error *error)
+{
+    KN_REQUIRE(stitch, error);
+    *stitch = NULL;
+    KN_REQUIRE(coarse, error);
+    KN_REQUIRE(fine, error);
+    KN_TRY(kn_check_enum((int)side, KNOLL_SIDE_LAST_COLUMN, "side", error));
+    kn_border_tools tools;
+    KN_TRY(kn_border_tools_read(&tools, convention, allocator, error));
+
+    zipper zip = {.slack = 0.0};
+    knoll_status status = gather(&zip, &tools, coarse, (int)side, fine, count, error);
+    if (status == KNOLL_OK)
+        status = emit(&zip, coarse, &tools.allocator, error);
+    *stitch = zip.mesh;
+    kn_buffer_release(&zip.borders[0].memory, &tools.allocator);
+    kn_buffer_release(&zip.borders[1].memory, &tools.allocator);
+    return status;
+}
