@@ -8,6 +8,7 @@
 #include <knoll/base.h>
 #include <knoll/core.h>
 #include <knoll/lod.h>
+#include <knoll/query.h>
 #include <knoll/road.h>
 #include <knoll/seam.h>
 #include <knoll/simplify.h>

@@ -1,0 +1,107 @@
+/**
+ * Questions to the ground as it is drawn: where a ray meets it, and how high it is at a point.
+ *
+ * No ray slips between triangles, nor between meshes whose shared vertices have the same place
+ * (origin plus position, in doubles). Triangles are hit from both sides. All is in metres, in the
+ * convention of the meshes. Queries allocate nothing, and any threads may make them at once while
+ * nothing changes the ground.
+ */
+#ifndef KNOLL_QUERY_H
+#define KNOLL_QUERY_H
+
+#include <knoll/lod.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct knoll_ray {
+    size_t struct_size;
+    /** Within KNOLL_MAX_DISTANCE of 0. */
+    double origin[3];
+    /** Finite, and of any length but 0. It has no default. */
+    double direction[3];
+    /** Metres beyond which nothing is hit. At least 0. Default 1e30, for no limit. */
+    double max_distance;
+} knoll_ray;
+
+/* clang-format off */
+#define KNOLL_RAY_INIT {sizeof(knoll_ray), {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, 1e30}
+/* clang-format on */
+KNOLL_API void knoll_ray_init(knoll_ray *ray, size_t struct_size);
+
+/** The answer to a query. It starts as KNOLL_HIT_INIT. */
+typedef struct knoll_hit {
+    size_t struct_size;
+    /** If false, so that there is no ground there, all below is 0. */
+    bool is_hit;
+    /** Metres along the ray. For a probe, the point's height above the ground: negative below. */
+    double distance;
+    double position[3];
+    /** Of unit length: the normal that is shaded there, blended from the triangle's vertices. */
+    double normal[3];
+    /** Of unit length: square to the triangle, on its front. */
+    double face_normal[3];
+    /** Borrowed from what was asked. The triangle's indices start at 3 * `triangle`. */
+    const knoll_mesh *mesh;
+    uint32_t triangle;
+} knoll_hit;
+
+/* clang-format off */
+#define KNOLL_HIT_INIT \
+    {sizeof(knoll_hit), false, 0.0, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, NULL, 0}
+/* clang-format on */
+KNOLL_API void knoll_hit_init(knoll_hit *hit, size_t struct_size);
+
+/* ---- Levels of detail ------------------------------------------------------------------------ */
+
+/** The first hit on the parts of the current frame, visible or not, with stitches and skirts. */
+KNOLL_API knoll_status knoll_lod_cast_ray(const knoll_lod *lod, const knoll_ray *ray,
+                                          knoll_hit *hit, knoll_error *error);
+
+/** The highest ground straight above or below a point. Its height is in `hit->position`. */
+KNOLL_API knoll_status knoll_lod_probe(const knoll_lod *lod, const double point[3], knoll_hit *hit,
+                                       knoll_error *error);
+
+/* ---- A whole map ----------------------------------------------------------------------------- */
+
+/**
+ * Indexes the chunks, on the calling thread; until then the two queries below fail. Once is enough,
+ * as knoll_terrain_update keeps the index up. No other thread may use the terrain meanwhile.
+ */
+KNOLL_API knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *error);
+
+/** The first hit on any chunk. */
+KNOLL_API knoll_status knoll_terrain_cast_ray(const knoll_terrain *terrain, const knoll_ray *ray,
+                                              knoll_hit *hit, knoll_error *error);
+
+/** The ground straight above or below a point. */
+KNOLL_API knoll_status knoll_terrain_probe(const knoll_terrain *terrain, const double point[3],
+                                           knoll_hit *hit, knoll_error *error);
+
+/* ---- One mesh -------------------------------------------------------------------------------- */
+
+/** What makes queries on one mesh fast. Any mesh will do, but it suits those that lie flat. */
+typedef struct knoll_mesh_index knoll_mesh_index;
+
+/** The mesh is one that the library made, and is borrowed until the index is destroyed. */
+KNOLL_API knoll_status knoll_mesh_index_create(const knoll_mesh *mesh, knoll_convention convention,
+                                               const knoll_allocator *allocator,
+                                               knoll_mesh_index **index, knoll_error *error);
+
+KNOLL_API void knoll_mesh_index_destroy(knoll_mesh_index *index);
+
+/** The first hit on the mesh. If that has no normals, `normal` is the face's. */
+KNOLL_API knoll_status knoll_mesh_index_cast_ray(const knoll_mesh_index *index,
+                                                 const knoll_ray *ray, knoll_hit *hit,
+                                                 knoll_error *error);
+
+/** The highest place of the mesh straight above or below a point. */
+KNOLL_API knoll_status knoll_mesh_index_probe(const knoll_mesh_index *index, const double point[3],
+                                              knoll_hit *hit, knoll_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
