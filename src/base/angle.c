@@ -12,7 +12,7 @@ kn_turn kn_turn_by(double angle)
     const double rest = angle - quarters * (0.5 * KN_PI);
     double cosine = 1.0;
     double sine = 1.0;
-    for (int n = rest == 0.0 ? 0 : 2 * SINE_TERMS; n > 0; n -= 2) {
+    for (int n = 2 * SINE_TERMS; n > 0; n -= 2) {
         cosine = 1.0 - cosine * (rest * rest / (n * (n - 1)));
         sine = 1.0 - sine * (rest * rest / (n * (n + 1)));
     }

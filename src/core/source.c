@@ -182,9 +182,23 @@ static knoll_status survey_slowly(const knoll_window *window, kn_survey *survey,
     return KNOLL_OK;
 }
 
+/* Most windows of a source with limits have none, and the compiler can vectorise this look at them.
+ */
+static bool row_has_limits(const knoll_window *window, size_t first)
+{
+    uint32_t differences = 0;
+    for (size_t i = first; i < first + (size_t)window->rect.width; i++)
+        differences |=
+            (uint32_t)(window->floors[i] > -INFINITY) | (uint32_t)(window->ceilings[i] < INFINITY);
+    return differences != 0;
+}
+
 static knoll_status survey_limits(const knoll_window *window, kn_survey *survey, knoll_error *error)
 {
     for (int64_t z = 0; z < window->rect.height; z++) {
+        if (!row_has_limits(window, (size_t)z * window->stride))
+            continue;
+        survey->has_limits = true;
         for (int64_t x = 0; x < window->rect.width; x++) {
             const size_t i = (size_t)z * window->stride + (size_t)x;
             const float height = window->heights[i];
@@ -195,7 +209,6 @@ static knoll_status survey_limits(const knoll_window *window, kn_survey *survey,
                                (long long)(window->rect.x + x), (long long)(window->rect.z + z),
                                (double)height, (double)window->floors[i],
                                (double)window->ceilings[i]);
-            survey->has_limits |= window->floors[i] > -INFINITY || window->ceilings[i] < INFINITY;
             survey->has_hard_limits |= window->hard[i] != 0;
         }
     }

@@ -53,33 +53,42 @@ static double hypotenuse(double a, double b)
     return sqrt(a * a + b * b);
 }
 
+/* The last sample that a segment from this one may reach without being too long. */
+static int32_t reach_from(const gate *gates, int32_t from, int32_t last, double spacing)
+{
+    double longest = gates[from].longest;
+    double lowest = gates[from].height;
+    double highest = lowest;
+    for (int32_t to = from + 1; to <= last && longest < INFINITY; to++) {
+        longest = kn_min(longest, gates[to].longest);
+        lowest = kn_min(lowest, gates[to].height);
+        highest = kn_max(highest, gates[to].height);
+        /* A step to the next sample is always allowed. */
+        if (hypotenuse((to - from) * spacing, highest - lowest) > longest)
+            return to > from + 1 ? to - 1 : to;
+    }
+    return last;
+}
+
 /* Extends the polyline to sample `from` by each segment that passes the gates between. */
-static void extend_route(gate *gates, int32_t from, int32_t last, double spacing)
+static void extend_route(gate *gates, int32_t from, int32_t last)
 {
     const double start = gates[from].height;
     const int16_t segments = (int16_t)(gates[from].segments + 1);
     double least_slope = -INFINITY;
     double most_slope = INFINITY;
-    double longest = gates[from].longest;
-    double lowest = start;
-    double highest = start;
     for (int32_t to = from + 1; to <= last && least_slope <= most_slope; to++) {
         gate *end = &gates[to];
         const double run = to - from;
-        longest = kn_min(longest, end->longest);
-        lowest = kn_min(lowest, end->height);
-        highest = kn_max(highest, end->height);
-        if (longest < INFINITY && hypotenuse(run * spacing, highest - lowest) > longest)
-            return;
-        const double slope = (end->height - start) / run;
-        if (segments < end->segments && slope >= least_slope && slope <= most_slope) {
-            end->segments = segments;
-            end->previous = (int16_t)from;
+        if (segments < end->segments) {
+            const double slope = (end->height - start) / run;
+            if (slope >= least_slope && slope <= most_slope) {
+                end->segments = segments;
+                end->previous = (int16_t)from;
+            }
         }
-        const double low = (end->low - start) / run;
-        const double high = (end->high - start) / run;
-        least_slope = low > least_slope ? low : least_slope;
-        most_slope = high < most_slope ? high : most_slope;
+        least_slope = kn_max((end->low - start) / run, least_slope);
+        most_slope = kn_min((end->high - start) / run, most_slope);
     }
 }
 
@@ -93,15 +102,9 @@ static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t fir
         gates[i].previous = (int16_t)(i - 1);
     }
     const double spacing = line->step_x ? patch->edges.cell_x : patch->edges.cell_z;
-    for (int32_t from = first; from < last; from++) {
-        /* A step to the next sample is always allowed. */
-        if (gates[from].segments + 1 < gates[from + 1].segments) {
-            gates[from + 1].segments = (int16_t)(gates[from].segments + 1);
-            gates[from + 1].previous = (int16_t)from;
-        }
+    for (int32_t from = first; from < last; from++)
         if (gates[from].segments + 1 < gates[last].segments)
-            extend_route(gates, from, last, spacing);
-    }
+            extend_route(gates, from, reach_from(gates, from, last, spacing));
     for (int32_t i = last; i > first; i = gates[i].previous)
         pins[i] = 1;
 }

@@ -5,6 +5,9 @@
 /* A curve slower than this stands still, and has no rates. */
 #define LEAST_SPEED_SHARE 1e-6
 
+/* Of half a turn of 8 degrees, whose mitre is all but a plain ring. */
+#define SLIGHT_HALF_COSINE 0.9975
+
 /* A ring stops this far short of its neighbour's plane, so the triangles between keep an area. */
 #define HOLD_SHARE 0.98
 /* It keeps at least this much of its width. */
@@ -80,7 +83,7 @@ static void mitre(const kn_plan *plan, const kn_span *span, kn_ring *ring)
     kn_vector right = stretched(joint, joint->right, stretch);
     kn_vector up = stretched(joint, kn_cross(joint->right, joint->forward), stretch);
     kn_roll(&right, &up, span->traits[KN_ROLL].from);
-    ring->is_mitred = true;
+    ring->is_mitred = joint->half_cosine < SLIGHT_HALF_COSINE;
     ring->facing = joint->forward;
     ring->x_axis = kn_scale(right, span->traits[KN_SCALE_X].from);
     ring->y_axis = kn_scale(up, span->traits[KN_SCALE_Y].from);
