@@ -73,6 +73,34 @@ static bool may_change(const knoll_earthworks *works, const wedge *area, size_t 
            works->ranges[tile].to > level - size + rise;
 }
 
+/* Narrows a row's columns, with one to spare, to those on the step's side of one section. */
+static void clip_row(const wedge *area, int end, kn_vector first, double cell, knoll_range *columns)
+{
+    const double sign = end ? -1.0 : 1.0;
+    const double inside = sign * ahead_of(area, end, first);
+    const double gain = sign * area->forwards[end].x * cell;
+    if (!area->is_open[end] && gain > 0.0)
+        columns->from = kn_clamp(-inside / gain - 1.0, columns->from, KN_TILE_SIDE);
+    if (!area->is_open[end] && gain < 0.0)
+        columns->to = kn_clamp(-inside / gain + 2.0, 0.0, columns->to);
+}
+
+static void lay_tile(knoll_earthworks *works, const wedge *area, size_t tile)
+{
+    const kn_tiles *tiles = &works->tiles;
+    const int64_t x = tiles->keys[tile].x * KN_TILE_SIDE;
+    for (size_t row = 0; row < KN_TILE_SIDE; row++) {
+        const int64_t z = tiles->keys[tile].z * KN_TILE_SIDE + (int64_t)row;
+        kn_plot *plots = works->plots + tile * KN_TILE_SAMPLES + row * KN_TILE_SIDE;
+        knoll_range columns = {0.0, KN_TILE_SIDE};
+        for (int end = 0; end < 2; end++)
+            clip_row(area, end, kn_sample_point(tiles, x, z, 0.0), tiles->source.cell_size,
+                     &columns);
+        for (int column = (int)columns.from; column < (int)columns.to; column++)
+            lay_bank(area, kn_sample_point(tiles, x + column, z, 0.0), &plots[column]);
+    }
+}
+
 void kn_lay_banks(knoll_earthworks *works, const kn_section ends[2], const bool is_open[2],
                   double reach)
 {
@@ -91,14 +119,8 @@ void kn_lay_banks(knoll_earthworks *works, const kn_section ends[2], const bool 
         for (size_t tile = kn_tiles_seek(tiles, (kn_tile_key){range[0].x, z});
              tile < tiles->count && tiles->keys[tile].z == z && tiles->keys[tile].x <= range[1].x;
              tile++) {
-            if (!may_change(works, &area, tile))
-                continue;
-            for (int i = 0; i < KN_TILE_SAMPLES; i++)
-                lay_bank(&area,
-                         kn_sample_point(tiles,
-                                         tiles->keys[tile].x * KN_TILE_SIDE + i % KN_TILE_SIDE,
-                                         z * KN_TILE_SIDE + i / KN_TILE_SIDE, 0.0),
-                         &works->plots[tile * KN_TILE_SAMPLES + (size_t)i]);
+            if (may_change(works, &area, tile))
+                lay_tile(works, &area, tile);
         }
     }
 }
