@@ -41,9 +41,16 @@ static knoll_status create_plan(survey *work, knoll_error *error)
     return status;
 }
 
+/* Nodes in a row at one place are one node, with the first height that any of them gives. */
 static double height_of(const survey *work, size_t node)
 {
-    return work->nodes->positions[3 * node + (size_t)work->road->axes->up_axis];
+    const knoll_path *plan = work->plan;
+    const double *heights = work->nodes->positions + work->road->axes->up_axis;
+    for (size_t i = node; i < plan->node_count && plan->node_spans[i] == plan->node_spans[node];
+         i++)
+        if (!isnan(heights[3 * i]))
+            return heights[3 * i];
+    return NAN;
 }
 
 static double eased(const double *values, const size_t ends[2], double share, double otherwise)

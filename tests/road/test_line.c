@@ -85,6 +85,17 @@ static void test_what_is_given_is_kept_and_steepness_is_told(void **state)
     scene_destroy(&view);
 }
 
+static void test_a_repeated_node_keeps_its_height(void **state)
+{
+    (void)state;
+    scene view = scene_on(ground_create(GROUND_FLAT, 0, 101, 21));
+    const point nodes[] = {{0, NAN, 10}, {0, 3, 10}, {100, NAN, 10}, {100, 5, 10}, {100, 6, 10}};
+    assert_ok(scene_fit(&view, nodes, COUNT_OF(nodes)));
+    assert_near(road_point(&view, 0.0, 0.0, 0.0).y, 3.0, 1e-9);
+    assert_near(road_point(&view, view.info->length, 0.0, 0.0).y, 5.0, 1e-9);
+    scene_destroy(&view);
+}
+
 static void test_banking_lowers_the_inside_of_a_bend(void **state)
 {
     (void)state;
@@ -153,6 +164,7 @@ int main(void)
         cmocka_unit_test(test_the_grade_is_kept_with_less_work_than_simple_roads),
         cmocka_unit_test(test_loops_and_tangles_keep_the_grade),
         cmocka_unit_test(test_what_is_given_is_kept_and_steepness_is_told),
+        cmocka_unit_test(test_a_repeated_node_keeps_its_height),
         cmocka_unit_test(test_banking_lowers_the_inside_of_a_bend),
         cmocka_unit_test(test_crossings_meet_at_one_height),
         cmocka_unit_test(test_stretches_are_classed_and_marked),
