@@ -158,15 +158,15 @@ KNOLL_API knoll_status knoll_road_mark(knoll_road *road, const knoll_stretch *st
 
 /* ---- The ground ------------------------------------------------------------------------------ */
 
-/** The `shoulder` that stands for the diagonal of a cell. */
-#define KNOLL_ONE_CELL (-1.0)
+/** The `shoulder` that stands for a cell's diagonal, or the widest road's width if that is less. */
+#define KNOLL_AUTO_SHOULDER (-1.0)
 
 typedef struct knoll_earthworks_options {
     size_t struct_size;
     const knoll_allocator *allocator;
     /** Rise over run of the banks of cuttings and embankments, above 0. Default 0.75. */
     double bank_slope;
-    /** Metres of level ground beside the road. Default KNOLL_ONE_CELL. */
+    /** Metres of level ground beside the road. Default KNOLL_AUTO_SHOULDER. */
     double shoulder;
     /** Metres by which the ground lies under the road; its mesh keeps half of that. Default 0.1. */
     double clearance;
@@ -179,7 +179,7 @@ typedef struct knoll_earthworks_options {
 
 /* clang-format off */
 #define KNOLL_EARTHWORKS_OPTIONS_INIT \
-    {sizeof(knoll_earthworks_options), NULL, 0.75, KNOLL_ONE_CELL, 0.1, 0.0}
+    {sizeof(knoll_earthworks_options), NULL, 0.75, KNOLL_AUTO_SHOULDER, 0.1, 0.0}
 /* clang-format on */
 KNOLL_API void knoll_earthworks_options_init(knoll_earthworks_options *options, size_t struct_size);
 

@@ -180,7 +180,7 @@ static knoll_status check_arguments(const knoll_earthworks_options *options,
     KN_TRY(kn_check_range(options->bank_slope, 1e-3, 1e6, "options.bank_slope", error));
     KN_TRY(kn_check_range(options->clearance, 0.0, 1e6, "options.clearance", error));
     KN_TRY(kn_check_length(options->bank_reach, "options.bank_reach", error));
-    if (options->shoulder != KNOLL_ONE_CELL)
+    if (options->shoulder != KNOLL_AUTO_SHOULDER)
         KN_TRY(kn_check_length(options->shoulder, "options.shoulder", error));
     for (size_t i = 0; i < count; i++)
         if (!roads || !roads[i] || roads[i]->axes != roads[0]->axes)
@@ -195,10 +195,13 @@ static knoll_status build(knoll_earthworks *works, const knoll_road *const *road
     works->roads = kn_allocate(&works->tiles.allocator, works->road_count, sizeof(void *));
     if (!works->roads)
         return KN_OUT_OF_MEMORY(error, "earthworks");
-    for (size_t i = 0; i < works->road_count; i++)
+    double widest = 0.0;
+    for (size_t i = 0; i < works->road_count; i++) {
         works->roads[i] = roads[i];
-    if (works->options.shoulder == KNOLL_ONE_CELL)
-        works->options.shoulder = kn_cell_diagonal(&works->tiles.source);
+        widest = kn_max(widest, roads[i]->options.width);
+    }
+    if (works->options.shoulder == KNOLL_AUTO_SHOULDER)
+        works->options.shoulder = kn_min(kn_cell_diagonal(&works->tiles.source), widest);
     works->source = works->tiles.source;
     works->source.read = kn_earthworks_read;
     works->source.user = works;
