@@ -59,6 +59,35 @@ static void test_cells_come_in_metres(void **state)
     assert_cells(HEADER "1 2 3 4", 0.3048, 0.3048, 1e-12);
 }
 
+static void test_a_compound_system_gives_both_units(void **state)
+{
+    (void)state;
+    static const char *const SYSTEMS[] = {
+        "COMPD_CS[\"c\",PROJCS[\"a\",GEOGCS[\"b\",UNIT[\"Degree\",0.01]],UNIT[\"ft\",0.3048]],"
+        "VERT_CS[\"v\",UNIT[\"half\",0.5]]]",
+        "\xEF\xBB\xBFPROJCS[\"a\",GEOGCS[\"b\",UNIT[\"Degree\",0.01]],UNIT[\"ft\",0.3048]],"
+        "VERTCS[\"v\",UNIT[\"half\",0.5]]",
+    };
+    for (size_t i = 0; i < COUNT_OF(SYSTEMS); i++) {
+        write_text("grid.prj", SYSTEMS[i]);
+        knoll_heightmap *map = open_grid(HEADER "1 2 3 4");
+        knoll_heightmap_stats stats = KNOLL_HEIGHTMAP_STATS_INIT;
+        assert_ok(knoll_heightmap_measure(map, &stats, NULL));
+        assert_near(stats.mean, 1.25, 0.0);
+        assert_near(knoll_heightmap_get_info(map)->cell_size, 0.3048, 1e-12);
+        knoll_heightmap_destroy(map);
+    }
+}
+
+static void test_a_system_that_is_not_understood_gets_a_note(void **state)
+{
+    (void)state;
+    write_text("grid.prj", "Projection STATEPLANE\nUnits FEET\n");
+    knoll_heightmap *map = open_grid(HEADER "1 2 3 4");
+    assert_non_null(knoll_heightmap_note(map, 0));
+    knoll_heightmap_destroy(map);
+}
+
 static void test_bad_grids_are_refused_with_their_cause(void **state)
 {
     (void)state;
@@ -92,6 +121,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_folder(test_every_spelling_gives_the_same_heights),
         test_in_folder(test_cells_come_in_metres),
+        test_in_folder(test_a_compound_system_gives_both_units),
+        test_in_folder(test_a_system_that_is_not_understood_gets_a_note),
         test_in_folder(test_bad_grids_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,23 +38,38 @@ static knoll_status decode(kn_reader *reader, const kn_band *band, knoll_error *
     return KNOLL_OK;
 }
 
-/* In well-known text, a projection's own unit follows that of the degrees that it is made from. */
-static bool take_unit(const char *system, locale_t locale, knoll_place *place)
+/* Of the first unit in some well-known text; 0 if there is none, or no text. */
+static double size_of_unit(const char *text, locale_t locale)
 {
-    if (strncmp(system, "GEOGCS", strlen("GEOGCS")) == 0) {
-        place->coordinates = KNOLL_COORDINATES_GEOGRAPHIC;
-        place->metres_per_unit = 0.0;
+    const char *unit = text ? strstr(text, "UNIT[") : NULL;
+    const char *comma = unit ? strchr(unit, ',') : NULL;
+    if (!comma)
+        return 0.0;
+    const locale_t before = uselocale(locale);
+    const double size = strtod(comma + 1, NULL);
+    uselocale(before);
+    return size > 0.0 && isfinite(size) ? size : 0.0;
+}
+
+/* Either system may be part of a compound one. Returns whether the cells' unit was found. */
+static bool take_units(const char *system, locale_t locale, kn_reader *reader)
+{
+    const char *vertical = strstr(system, "VERT_CS[");
+    const double up = size_of_unit(vertical ? vertical : strstr(system, "VERTCS["), locale);
+    if (up != 0.0)
+        reader->scale = up;
+    const char *projection = strstr(system, "PROJCS[");
+    if (!projection && strstr(system, "GEOGCS[")) {
+        reader->place.coordinates = KNOLL_COORDINATES_GEOGRAPHIC;
+        reader->place.metres_per_unit = 0.0;
         return true;
     }
-    const char *degrees = strstr(system, "UNIT[");
-    const char *unit = degrees ? strstr(degrees + 1, "UNIT[") : NULL;
-    const char *comma = unit ? strchr(unit, ',') : NULL;
-    if (!comma || strncmp(system, "PROJCS", strlen("PROJCS")) != 0)
-        return false;
-    const locale_t before = uselocale(locale);
-    place->metres_per_unit = strtod(comma + 1, NULL);
-    uselocale(before);
-    return true;
+    /* A projection's own unit follows that of the degrees that it is made from. */
+    const char *degrees = projection ? strstr(projection, "UNIT[") : NULL;
+    const double across = size_of_unit(degrees ? degrees + 1 : NULL, locale);
+    if (across != 0.0)
+        reader->place.metres_per_unit = across;
+    return across != 0.0;
 }
 
 /* The grid's coordinate system, if it has one, is in a file of the same name that ends in .prj. */
@@ -71,7 +86,10 @@ static knoll_status read_system(kn_reader *reader, locale_t locale, bool *found,
         return KNOLL_OK;
     kn_bytes system = {0};
     const knoll_status status = kn_load_file(name, reader->allocator, &system, error);
-    *found = status == KNOLL_OK && take_unit(system.data, locale, &reader->place);
+    *found = status == KNOLL_OK && take_units(system.data, locale, reader);
+    if (status == KNOLL_OK && !*found)
+        kn_reader_note(reader, KNOLL_NOTE_PLACE_UNKNOWN,
+                       "the .prj file is not understood, so check the units of cells and heights");
     kn_io_release(reader->allocator, system.data);
     return status;
 }
@@ -101,8 +119,8 @@ static knoll_status find_place(kn_reader *reader, const kn_ascii_grid *text, kno
     reader->place.metres_per_unit = 0.0;
     if (reader->options->cell_size == 0.0)
         kn_reader_note(reader, KNOLL_NOTE_PLACE_UNKNOWN,
-                       "No .prj file gives the unit of the cells, which look like degrees and are "
-                       "taken as such.");
+                       "no .prj file gives the unit of the cells, which look like degrees and are "
+                       "taken as such");
     return KNOLL_OK;
 }
 

@@ -64,7 +64,7 @@ static void describe(kn_reader *reader, kn_tiff_samples *samples, const kn_geoti
         reader->place.metres_per_unit = 1.0;
         if (reader->options->cell_size == 0.0)
             kn_reader_note(reader, KNOLL_NOTE_PLACE_UNKNOWN,
-                           "The file names no known unit for its cells, so it is taken as metres.");
+                           "the file names no known unit for its cells, so it is taken as metres");
     }
 }
 
