@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(!info->widths || info->widths[i] > 0.0);
         require(!info->rolls || isfinite(info->rolls[i]));
     }
-    double *positions = malloc(3 * info->count * sizeof *positions);
+    double *positions = malloc((3 * info->count + 1) * sizeof *positions);
     if (succeeded(knoll_path_file_to_local(file, NULL, positions, &error), &error))
         for (size_t i = 0; i < 3 * info->count; i++)
             require(isfinite(positions[i]));

@@ -233,8 +233,8 @@ static void *visit_windows(void *user)
     const knoll_rect *crop = &self->options->crop;
     for (int round = 0; round < 60; round++) {
         float heights[5 * 7];
-        const knoll_rect rect = {random_int(&self->seed, 0, crop->width - 5),
-                                 random_int(&self->seed, 0, crop->height - 7), 5, 7};
+        const knoll_rect rect = {random_int(&self->seed, 0, (int)crop->width - 5),
+                                 random_int(&self->seed, 0, (int)crop->height - 7), 5, 7};
         self->faults += knoll_source_read(self->source, &rect, heights, NULL) != KNOLL_OK;
         for (int i = 0; i < 5 * 7; i++) {
             const int64_t z = crop->z + rect.z + i / 5;

@@ -70,9 +70,9 @@ static void check_row(char *const *row, size_t cache_size)
     const knoll_heightmap_info *info = knoll_heightmap_get_info(map);
     knoll_heightmap_stats stats = KNOLL_HEIGHTMAP_STATS_INIT;
     assert_ok(knoll_heightmap_measure(map, &stats, NULL));
-    assert_field(info->width, row[WIDTH], 0);
-    assert_field(info->height, row[HEIGHT], 0);
-    assert_field(stats.no_data, row[NO_DATA], 0);
+    assert_field((double)info->width, row[WIDTH], 0);
+    assert_field((double)info->height, row[HEIGHT], 0);
+    assert_field((double)stats.no_data, row[NO_DATA], 0);
     assert_field(stats.min, row[MIN], 1e-7);
     assert_field(stats.max, row[MAX], 1e-7);
     assert_field(stats.mean, row[MEAN], 1e-7);

@@ -126,6 +126,10 @@ static void test_feet_become_metres(void **state)
     assert_reads(3.048, 6.096, 1.0);
     WRITE_TIFF(KEY(4099, 9003));
     assert_reads(1.0, 1.0, 1200.0 / 3937.0);
+    WRITE_TIFF(KEY(4096, 6360));
+    assert_reads(1.0, 1.0, 1200.0 / 3937.0);
+    WRITE_TIFF(WORDS(42112, "<a><Item role='unittype' sample='0'>Feet</Item></a>"));
+    assert_reads(1.0, 1.0, 0.3048);
     WRITE_TIFF(WORDS(42112,
                      "<a><Item role='scale' sample='1'>7</Item><Item sample='0' "
                      "role='offset'>9</Item><Item role='unittype' sample='0'>ft</Item></a>"));

@@ -185,6 +185,11 @@ static void test_a_flat_shaded_mesh_gets_the_normals_of_its_new_faces(void **sta
     knoll_mesh_destroy(input);
 }
 
+static bool is_same_vector(const float *a, const float *b)
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 static void test_pins_of_a_flat_shaded_mesh_keep_their_normals(void **state)
 {
     (void)state;
@@ -197,12 +202,12 @@ static void test_pins_of_a_flat_shaded_mesh_keep_their_normals(void **state)
     int at_pins = 0;
     for (size_t i = 0; i < (size_t)3 * mesh->vertex_count; i++) {
         const float *pin = position_of(input, pins[i % 3]);
-        if (memcmp(position_of(mesh, i / 3), pin, sizeof(float[3])) != 0)
+        if (!is_same_vector(position_of(mesh, i / 3), pin))
             continue;
         bool had_it = false;
         for (size_t k = 0; k < input->vertex_count; k++)
-            had_it |= memcmp(position_of(input, k), pin, sizeof(float[3])) == 0 &&
-                      memcmp(input->normals + 3 * k, mesh->normals + i / 3 * 3, 12) == 0;
+            had_it |= is_same_vector(position_of(input, k), pin) &&
+                      is_same_vector(input->normals + 3 * k, mesh->normals + i / 3 * 3);
         assert_true(had_it);
         at_pins++;
     }

@@ -24,6 +24,7 @@ enum {
     KEY_PROJECTED_SYSTEM = 3072,
     KEY_LINEAR_UNIT = 3076,
     KEY_LINEAR_UNIT_SIZE = 3077,
+    KEY_VERTICAL_SYSTEM = 4096,
     KEY_VERTICAL_UNIT = 4099,
 
     MODEL_GEOGRAPHIC = 2,
@@ -41,18 +42,27 @@ static const struct {
     double metres;
 } UNITS[] = {
     {9001, "|m|metre|meter|metres|meters|", 1.0},
-    {9002, "|ft|foot|feet|", 0.3048},
-    {9003, "|US survey foot|us-ft|ftUS|Foot_US|", 1200.0 / 3937.0},
+    {9002, "|ft|foot|feet|international foot|", 0.3048},
+    {9095, "|british foot (1936)|", 0.3048007491},
+    {9003, "|us survey foot|us survey feet|us-ft|ftus|foot_us|", 1200.0 / 3937.0},
     {9036, "|km|kilometre|", 1000.0},
     {1033, "|cm|centimetre|", 0.01},
     {1025, "|mm|millimetre|", 0.001},
 };
+
+/* EPSG's vertical systems that are not in metres, with their units. A file may name only these. */
+static const unsigned VERTICAL_SYSTEMS[][2] = {
+    {5614, 9002}, {6130, 9002}, {6131, 9002}, {6132, 9002}, {8050, 9002},
+    {8051, 9002}, {8228, 9002}, {8897, 9002}, {5702, 9003}, {6358, 9003},
+    {6359, 9003}, {6360, 9003}, {8052, 9003}, {8053, 9003}, {5754, 9095}};
 
 /* Metres, or 0 if neither the code nor the name is known. */
 static double size_of_unit(unsigned code, const char *name)
 {
     char word[MAX_ITEM + 2];
     (void)snprintf(word, sizeof word, "|%s|", name);
+    for (char *letter = word; *letter; letter++)
+        *letter = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
     for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++)
         if (UNITS[i].code == code || strstr(UNITS[i].names, word))
             return UNITS[i].metres;
@@ -79,6 +89,16 @@ static unsigned key_code(const kn_tiff_session *session, unsigned key)
 {
     const double value = key_value(session, key);
     return value > 0.0 && value < USER_DEFINED ? (unsigned)value : 0;
+}
+
+static unsigned vertical_unit(const kn_tiff_session *session)
+{
+    const unsigned unit = key_code(session, KEY_VERTICAL_UNIT);
+    const unsigned system = key_code(session, KEY_VERTICAL_SYSTEM);
+    for (size_t i = 0; unit == 0 && i < sizeof VERTICAL_SYSTEMS / sizeof *VERTICAL_SYSTEMS; i++)
+        if (VERTICAL_SYSTEMS[i][0] == system)
+            return VERTICAL_SYSTEMS[i][1];
+    return unit;
 }
 
 static void read_place(const kn_tiff_session *session, knoll_place *place)
@@ -223,7 +243,7 @@ knoll_status kn_geotiff_read(const kn_tiff_session *session, kn_geotiff *geo, kn
         return KN_FAIL_IN(session->path, error, KNOLL_ERROR_DATA,
                           "its scale or offset is not finite");
     geo->has_scale = texts.scale[0] || texts.offset[0];
-    const double unit = size_of_unit(key_code(session, KEY_VERTICAL_UNIT), texts.unit);
+    const double unit = size_of_unit(vertical_unit(session), texts.unit);
     if (unit != 0.0) {
         geo->scale *= unit;
         geo->offset *= unit;
