@@ -68,6 +68,9 @@ static knoll_status gather(zipper *zip, const kn_border_tools *tools, const knol
                            int side, const knoll_mesh *const *fine, size_t count,
                            knoll_error *error)
 {
+    /* An empty mesh has no border, and no attributes to compare. */
+    if (coarse->index_count == 0)
+        return KNOLL_OK;
     for (int axis = 0; axis < 3; axis++)
         if (axis != tools->axes->up_axis)
             zip->slack =

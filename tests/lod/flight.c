@@ -1,0 +1,150 @@
+#include "flight.h"
+
+#include "support/engines.h"
+#include "support/fingerprint.h"
+
+void flight_open(flight *trip, ground land)
+{
+    *trip = (flight){.land = land,
+                     .meshing = KNOLL_TERRAIN_OPTIONS_INIT,
+                     .options = KNOLL_LOD_OPTIONS_INIT,
+                     .view = KNOLL_LOD_VIEW_INIT};
+    trip->source = ground_source(&trip->land);
+    trip->meshing.chunk_size = 4;
+    trip->meshing.max_error = 0.5F;
+    trip->meshing.threads = 1;
+    trip->options.terrain = &trip->meshing;
+    trip->options.hysteresis = 0.0;
+    trip->view.field_of_view = 2.0 * atan(1.0);
+    trip->view.screen_height = 16.0;
+    trip->view.pixel_error = 1.0;
+}
+
+void flight_start(flight *trip)
+{
+    assert_ok(knoll_lod_create(&trip->source, &trip->options, &trip->lod, NULL));
+    trip->frame = knoll_lod_get_frame(trip->lod);
+}
+
+void flight_close(flight *trip)
+{
+    knoll_lod_destroy(trip->lod);
+    ground_destroy(&trip->land);
+}
+
+void flight_move(flight *trip, double x, double height, double z)
+{
+    const int up = ENGINES[trip->meshing.convention].up[1] > 0.0 ? 1 : 2;
+    trip->view.position[0] = x;
+    trip->view.position[up] = height;
+    trip->view.position[3 - up] = z;
+}
+
+static size_t find_held(const flight *trip, uint64_t id)
+{
+    size_t place = 0;
+    while (place < trip->held_count && trip->held[place] != id)
+        place++;
+    return place;
+}
+
+static void replay(flight *trip)
+{
+    const knoll_lod_frame *frame = trip->frame;
+    for (size_t i = 0; i < frame->went_count; i++) {
+        const size_t place = find_held(trip, frame->went[i]->id);
+        assert_true(place < trip->held_count && frame->went[i]->mesh->index_count > 0);
+        trip->held[place] = trip->held[--trip->held_count];
+    }
+    for (size_t i = 0; i < frame->came_count; i++) {
+        assert_int_equal(find_held(trip, frame->came[i]->id), trip->held_count);
+        assert_true(trip->held_count < MAX_HELD_PARTS);
+        trip->held[trip->held_count++] = frame->came[i]->id;
+    }
+}
+
+/* Returns the area that it covers, unless it has skirts. */
+static double check_frame(const flight *trip)
+{
+    const knoll_lod_frame *frame = trip->frame;
+    const knoll_mesh *meshes[MAX_HELD_PARTS];
+    uint64_t triangles = 0;
+    assert_int_equal(frame->part_count, trip->held_count);
+    for (size_t i = 0; i < frame->part_count; i++) {
+        assert_true(find_held(trip, frame->parts[i]->id) < trip->held_count);
+        meshes[i] = frame->parts[i]->mesh;
+        triangles += meshes[i]->index_count / 3;
+    }
+    assert_int_equal(frame->triangles, triangles);
+    return trip->options.gaps == KNOLL_GAPS_STITCHES
+               ? assert_watertight(meshes, frame->part_count, trip->meshing.convention)
+               : NAN;
+}
+
+knoll_status flight_update(flight *trip, double seconds)
+{
+    const uint64_t before = frame_fingerprint(trip->frame);
+    const knoll_status status = knoll_lod_update(trip->lod, &trip->view, seconds, &trip->error);
+    if (status == KNOLL_OK)
+        replay(trip);
+    else
+        assert_int_equal(frame_fingerprint(trip->frame), before);
+    check_frame(trip);
+    return status;
+}
+
+knoll_status flight_edit(flight *trip, knoll_rect rect, float height)
+{
+    const knoll_status status = knoll_lod_begin_edit(trip->lod, &trip->error);
+    if (status != KNOLL_OK)
+        return status;
+    for (int64_t z = rect.z; z < rect.z + rect.height; z++)
+        for (int64_t x = rect.x; x < rect.x + rect.width; x++)
+            if (x >= 0 && z >= 0 && x < trip->source.width && z < trip->source.height)
+                *ground_at(&trip->land, x, z) = height;
+    return knoll_lod_end_edit(trip->lod, &rect, NULL, &trip->error);
+}
+
+const knoll_lod_part *flight_node(const flight *trip, uint32_t level, int64_t x, int64_t z)
+{
+    for (size_t i = 0; i < trip->frame->part_count; i++) {
+        const knoll_lod_part *part = trip->frame->parts[i];
+        if (!part->is_stitch && part->level == level && part->x == x && part->z == z)
+            return part;
+    }
+    return NULL;
+}
+
+uint64_t frame_fingerprint(const knoll_lod_frame *frame)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < frame->part_count; i++) {
+        const knoll_lod_part *part = frame->parts[i];
+        sum += add_chunk_fingerprint(part->level, &(knoll_chunk){part->x, part->z, part->mesh});
+    }
+    return sum;
+}
+
+void assert_same_as_fresh(const flight *trip)
+{
+    knoll_terrain_options meshing = trip->meshing;
+    meshing.threads = 1;
+    meshing.runner = NULL;
+    meshing.allocator = NULL;
+    meshing.progress = NULL;
+    knoll_lod_options options = trip->options;
+    options.terrain = &meshing;
+    knoll_lod *fresh;
+    assert_ok(knoll_lod_create(&trip->source, &options, &fresh, NULL));
+    assert_ok(knoll_lod_update(fresh, &trip->view, KNOLL_UNTIL_DONE, NULL));
+    assert_int_equal(trip->frame->missing, 0);
+    assert_int_equal(frame_fingerprint(trip->frame), frame_fingerprint(knoll_lod_get_frame(fresh)));
+    knoll_lod_destroy(fresh);
+
+    int cells = 0;
+    for (int64_t z = 0; z < trip->source.height; z++)
+        for (int64_t x = 0; x < trip->source.width; x++)
+            cells += ground_has_cell(&trip->land, x, z);
+    if (trip->options.gaps == KNOLL_GAPS_STITCHES && trip->source.width > 0)
+        assert_near(check_frame(trip), cells, 0.0);
+}
