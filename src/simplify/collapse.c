@@ -58,7 +58,7 @@ static void sum_quadrics(const collapser *work)
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         if (kn_tin_is_removed(tin, triangle))
             continue;
-        const uint32_t edge = 4 * triangle;
+        const uint32_t edge = kn_first_edge(triangle);
         const kn_quadric plane =
             quadric_of_triangle(kn_tin_origin(tin, edge), kn_tin_origin(tin, edge + 1),
                                 kn_tin_origin(tin, edge + 2), work->base);
@@ -118,7 +118,7 @@ static void close_triangle(const collapser *work, uint32_t edge)
         kn_heap_remove(work->heap, sides[i] < twins[i] ? sides[i] : twins[i]);
     }
     kn_link_edges(work->tin->edges, twins[0], twins[1]);
-    kn_tin_mark_removed(work->tin, edge / 4);
+    kn_tin_mark_removed(work->tin, kn_triangle_of(edge));
 }
 
 /* The edge's origin goes, and its target becomes the apex of the fan. */
@@ -214,7 +214,7 @@ void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics)
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         if (kn_tin_is_removed(tin, triangle))
             continue;
-        for (uint32_t edge = 4 * triangle; edge < 4 * triangle + 3; edge++)
+        for (uint32_t edge = kn_first_edge(triangle); edge < kn_first_edge(triangle) + 3; edge++)
             if (tin->edges[edge].twin < edge)
                 key_edge(&work, edge);
     }

@@ -11,7 +11,7 @@ knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error)
 {
     const kn_tin *tin = &simplifier->tin;
     const knoll_allocator *allocator = &simplifier->allocator;
-    KN_TRY(kn_heap_reset(&simplifier->heap, 4 * tin->triangle_count, allocator, error));
+    KN_TRY(kn_heap_reset(&simplifier->heap, kn_first_edge(tin->triangle_count), allocator, error));
     void *scratch = kn_buffer_reserve(&simplifier->vertex_memory, allocator, tin->vertex_count,
                                       sizeof(kn_quadric));
     if (!scratch)

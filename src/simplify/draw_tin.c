@@ -131,8 +131,8 @@ knoll_status kn_draw_tin(const kn_tin *tin, kn_buffer *scratch, const knoll_allo
     walk.drawn[slot_of(KN_NONE)] = 1;
 
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++)
-        if (!is_drawn(&walk, 4 * triangle) && !kn_tin_is_removed(tin, triangle))
-            draw_piece(&walk, 4 * triangle);
+        if (!is_drawn(&walk, kn_first_edge(triangle)) && !kn_tin_is_removed(tin, triangle))
+            draw_piece(&walk, kn_first_edge(triangle));
     for (uint32_t vertex = 0; vertex < tin->vertex_count; vertex++)
         if (vertices[vertex].number)
             walk.surface.points[vertices[vertex].number - 1] = tin->points[vertex];

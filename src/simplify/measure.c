@@ -41,7 +41,7 @@ float kn_measure(kn_simplifier *simplifier)
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         if (kn_tin_is_removed(tin, triangle))
             continue;
-        const uint32_t edge = 4 * triangle;
+        const uint32_t edge = kn_first_edge(triangle);
         for (uint32_t i = 0; i < 3; i++)
             error = kn_max(error, error_along(simplifier, edge + i));
         /* No inner sample is past the bound, so there is no need to look once that is reached. */

@@ -58,9 +58,9 @@ static void cut_holes(kn_tin *tin, const kn_patch *patch)
                 insert_sample(tin, patch, x, z);
 
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
-        const kn_point a = kn_tin_origin(tin, 4 * triangle);
-        const kn_point b = kn_tin_origin(tin, 4 * triangle + 1);
-        const kn_point c = kn_tin_origin(tin, 4 * triangle + 2);
+        const kn_point a = kn_tin_origin(tin, kn_first_edge(triangle));
+        const kn_point b = kn_tin_origin(tin, kn_first_edge(triangle) + 1);
+        const kn_point c = kn_tin_origin(tin, kn_first_edge(triangle) + 2);
         if (!kn_patch_is_ground(patch, (a.x + b.x + c.x) / 3, (a.z + b.z + c.z) / 3))
             kn_tin_cut(tin, triangle);
     }

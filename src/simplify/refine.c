@@ -96,9 +96,9 @@ static void review_edges(kn_simplifier *simplifier, bucket_queue *queue, uint32_
 static void review(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle)
 {
     const kn_tin *tin = &simplifier->tin;
-    const kn_point a = kn_tin_origin(tin, 4 * triangle);
-    const kn_point b = kn_tin_origin(tin, 4 * triangle + 1);
-    const kn_point c = kn_tin_origin(tin, 4 * triangle + 2);
+    const kn_point a = kn_tin_origin(tin, kn_first_edge(triangle));
+    const kn_point b = kn_tin_origin(tin, kn_first_edge(triangle) + 1);
+    const kn_point c = kn_tin_origin(tin, kn_first_edge(triangle) + 2);
     kn_miss *miss = &simplifier->misses[triangle];
     *miss = simplifier->scanner->worst_miss(&simplifier->band, a, b, c);
     if (kn_breaks_bound(simplifier, a, b, c, miss))

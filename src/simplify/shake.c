@@ -62,7 +62,7 @@ void kn_shake(kn_simplifier *simplifier, uint8_t *is_moved)
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         if (kn_tin_is_removed(tin, triangle))
             continue;
-        for (uint32_t edge = 4 * triangle; edge < 4 * triangle + 3; edge++)
+        for (uint32_t edge = kn_first_edge(triangle); edge < kn_first_edge(triangle) + 3; edge++)
             if (tin->edges[edge].twin != KN_NONE && tin->edges[edge].twin > edge)
                 try_flip(simplifier, edge);
     }
@@ -71,7 +71,7 @@ void kn_shake(kn_simplifier *simplifier, uint8_t *is_moved)
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         if (kn_tin_is_removed(tin, triangle))
             continue;
-        for (uint32_t edge = 4 * triangle; edge < 4 * triangle + 3; edge++) {
+        for (uint32_t edge = kn_first_edge(triangle); edge < kn_first_edge(triangle) + 3; edge++) {
             const uint32_t vertex = tin->edges[edge].origin;
             if (vertex >= simplifier->pinned_count && !is_moved[vertex])
                 try_move(simplifier, edge);

@@ -62,9 +62,10 @@ static inline bool kn_breaks_bound(const kn_simplifier *simplifier, kn_point a, 
 static inline kn_miss kn_scan_triangle(const kn_simplifier *simplifier, uint32_t triangle)
 {
     const kn_tin *tin = &simplifier->tin;
-    return simplifier->scanner->worst_miss(&simplifier->band, kn_tin_origin(tin, 4 * triangle),
-                                           kn_tin_origin(tin, 4 * triangle + 1),
-                                           kn_tin_origin(tin, 4 * triangle + 2));
+    return simplifier->scanner->worst_miss(&simplifier->band,
+                                           kn_tin_origin(tin, kn_first_edge(triangle)),
+                                           kn_tin_origin(tin, kn_first_edge(triangle) + 1),
+                                           kn_tin_origin(tin, kn_first_edge(triangle) + 2));
 }
 
 #endif

@@ -54,7 +54,7 @@ static int32_t side_of(const kn_tin *tin, uint32_t edge, kn_point point)
 
 uint32_t kn_tin_locate(const kn_tin *tin, uint32_t triangle, kn_point point)
 {
-    uint32_t edge = 4 * triangle;
+    uint32_t edge = kn_first_edge(triangle);
     for (int passed = 0; passed < 3; passed++) {
         if (side_of(tin, edge, point) < 0) {
             edge = tin->edges[edge].twin;
@@ -62,7 +62,7 @@ uint32_t kn_tin_locate(const kn_tin *tin, uint32_t triangle, kn_point point)
         }
         edge = kn_next_edge(edge);
     }
-    return edge / 4;
+    return kn_triangle_of(edge);
 }
 
 static bool circle_holds(const kn_tin *tin, uint32_t triangle, kn_point point)
@@ -84,15 +84,15 @@ static uint32_t dig_cavity(kn_tin *tin, uint32_t triangle, kn_point point, kn_ha
     uint32_t count = 0;
     tin->fan[dug++] = triangle;
     for (uint32_t i = 3; i-- > 0;)
-        stack[depth++] = 4 * triangle + i;
+        stack[depth++] = kn_first_edge(triangle) + i;
 
     while (depth > 0) {
         const kn_half_edge edge = tin->edges[stack[--depth]];
-        if (edge.twin == KN_NONE || !circle_holds(tin, edge.twin / 4, point)) {
+        if (edge.twin == KN_NONE || !circle_holds(tin, kn_triangle_of(edge.twin), point)) {
             rim[count++] = edge;
             continue;
         }
-        tin->fan[dug++] = edge.twin / 4;
+        tin->fan[dug++] = kn_triangle_of(edge.twin);
         stack[depth++] = kn_previous_edge(edge.twin);
         stack[depth++] = kn_next_edge(edge.twin);
     }
@@ -121,7 +121,7 @@ void kn_tin_insert(kn_tin *tin, uint32_t triangle, kn_point point)
         }
         if (made + 2 >= count)
             tin->fan[made] = tin->triangle_count++;
-        const uint32_t edge = 4 * tin->fan[made++];
+        const uint32_t edge = kn_first_edge(tin->fan[made++]);
         tin->edges[edge].origin = apex;
         tin->edges[edge + 1].origin = rim[i].origin;
         tin->edges[edge + 2] = (kn_half_edge){to, KN_NONE};
@@ -137,6 +137,6 @@ void kn_tin_insert(kn_tin *tin, uint32_t triangle, kn_point point)
 void kn_tin_cut(kn_tin *tin, uint32_t triangle)
 {
     for (uint32_t i = 0; i < 3; i++)
-        kn_link_edges(tin->edges, tin->edges[4 * triangle + i].twin, KN_NONE);
+        kn_link_edges(tin->edges, tin->edges[kn_first_edge(triangle) + i].twin, KN_NONE);
     kn_tin_mark_removed(tin, triangle);
 }

@@ -38,12 +38,12 @@ static inline uint32_t kn_tin_turn(const kn_tin *tin, uint32_t edge)
 
 static inline bool kn_tin_is_removed(const kn_tin *tin, uint32_t triangle)
 {
-    return tin->edges[(size_t)4 * triangle].origin == KN_NONE;
+    return tin->edges[kn_first_edge(triangle)].origin == KN_NONE;
 }
 
 static inline void kn_tin_mark_removed(kn_tin *tin, uint32_t triangle)
 {
-    tin->edges[(size_t)4 * triangle].origin = KN_NONE;
+    tin->edges[kn_first_edge(triangle)].origin = KN_NONE;
 }
 
 /* Whether a point lies strictly inside the circle through a triangle. Exact: no product passes
