@@ -2,6 +2,8 @@
 #include "bake_folder.h"
 #include "bake_ground.h"
 #include "bake_pictures.h"
+#include "bake_view.h"
+#include "materials.h"
 #include "outputs.h"
 #include "place.h"
 #include "progress.h"
@@ -9,6 +11,7 @@
 #include "stopwatch.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +25,8 @@ typedef struct baking {
     knoll_scene_writer *scene;
     /* The stream was ended by a write, whose message names its own file. */
     bool write_failed;
+    /* The one that is being streamed. */
+    uint32_t level;
     stopwatch watch;
     knoll_terrain_stats stats;
     uint64_t reused_chunks;
@@ -55,7 +60,7 @@ static bool has_place(const baking *job)
 static knoll_status start_scene(baking *job, knoll_error *error)
 {
     const knoll_source *source = job->ground.source;
-    const uint32_t chunk_size = job->request.terrain.chunk_size;
+    const uint32_t chunk_size = job->request.terrain.chunk_size << job->request.levels.first;
     char *extras = NULL;
     if (has_place(job))
         TRY(json_as_text(json_pack("{so}", "place", place_as_json(place_of(job))), &extras, error));
@@ -81,33 +86,121 @@ static knoll_status start_folder(baking *job, knoll_error *error)
     free(place);
     TRY(status);
     /* Only now, as the pictures may go into the new folder. */
-    TRY(open_pictures(&job->pictures, &job->request, error));
-    return blame_input(job, survey_folder(&job->folder, &job->request, job->ground.source, error),
-                       error);
+    return open_pictures(&job->pictures, &job->request, error);
+}
+
+static knoll_status write_node(baking *job, uint32_t level, const knoll_chunk *chunk,
+                               knoll_error *error)
+{
+    const char *materials[MATERIAL_COUNT];
+    memcpy(materials, MATERIAL_NAMES, sizeof materials);
+    materials[KNOLL_MATERIAL_SIDE] = TERRAIN_MATERIAL;
+    const chunk_name name = name_chunk(level, chunk->x, chunk->z);
+    const knoll_scene_node node = {sizeof node, name.text,      chunk->mesh,
+                                   materials,   MATERIAL_COUNT, KNOLL_CHANNELS_UNWRITTEN};
+    job->stats.chunks++;
+    job->stats.triangles += chunk->mesh->index_count / 3;
+    job->stats.vertices += chunk->mesh->vertex_count;
+    job->stats.error = fmaxf(job->stats.error, chunk->mesh->error);
+    if (job->scene)
+        return knoll_scene_writer_add(job->scene, &node, error);
+    return job->request.levels.view ? add_piece_to_folder(&job->folder, &node, level, error)
+                                    : add_to_folder(&job->folder, chunk, &node, error);
+}
+
+static knoll_status write_with_skirts(baking *job, const knoll_chunk *chunk, knoll_error *error)
+{
+    const knoll_terrain_options *finest = &job->request.terrain;
+    const uint32_t levels =
+        count_levels(&job->request.levels, job->ground.source, finest->chunk_size);
+    float depths[4];
+    TRY(knoll_skirt_depths(job->level, chunk->x, chunk->z, levels, finest->max_error,
+                           chunk->mesh->error, depths, error));
+    knoll_mesh *mesh = NULL;
+    TRY(knoll_mesh_create_with_skirts(chunk->mesh, depths, finest->convention, NULL, &mesh, error));
+    const knoll_status status =
+        write_node(job, job->level, &(knoll_chunk){chunk->x, chunk->z, mesh}, error);
+    knoll_mesh_destroy(mesh);
+    return status;
+}
+
+/* Pictures show the finest level of a bake. */
+static bool paints_level(const baking *job)
+{
+    return job->level == job->request.levels.first && pictures_need_chunks(&job->pictures);
 }
 
 static knoll_status write_chunk(void *user, const knoll_chunk *chunk, knoll_error *error)
 {
-    static const char *const MATERIALS[] = {TERRAIN_MATERIAL};
     baking *job = user;
     stopwatch_leave(&job->watch);
-
-    const chunk_name name = name_chunk(chunk->x, chunk->z);
-    const knoll_scene_node node = {sizeof node, name.text, chunk->mesh,
-                                   MATERIALS,   1,         KNOLL_CHANNELS_UNWRITTEN};
-    knoll_status status = job->scene ? knoll_scene_writer_add(job->scene, &node, error)
-                                     : add_to_folder(&job->folder, chunk, &node, error);
-    if (status == KNOLL_OK)
+    knoll_status status = job->request.levels.skirts ? write_with_skirts(job, chunk, error)
+                                                     : write_node(job, job->level, chunk, error);
+    if (status == KNOLL_OK && paints_level(job))
         status = paint_chunk(&job->pictures, chunk, error);
     job->write_failed = status != KNOLL_OK;
-
     stopwatch_enter(&job->watch);
     return status;
 }
 
-static knoll_status stream_on_threads(baking *job, knoll_terrain_options options,
-                                      knoll_error *error)
+/* The coarsest comes last, and leaves its bound in the stats. */
+static knoll_status write_view_node(void *user, uint32_t level, const knoll_chunk *node,
+                                    knoll_error *error)
 {
+    baking *job = user;
+    stopwatch_leave(&job->watch);
+    job->stats.max_error = options_at_level(job->request.terrain, level).max_error;
+    knoll_status status = write_node(job, level, node, error);
+    if (status == KNOLL_OK)
+        status = paint_chunk(&job->pictures, node, error);
+    job->write_failed = status != KNOLL_OK;
+    stopwatch_enter(&job->watch);
+    return status;
+}
+
+/* Meshes the view if there is one, and else the job's level. */
+static knoll_status mesh_nodes(baking *job, knoll_terrain_options options, knoll_error *error)
+{
+    const level_request *levels = &job->request.levels;
+    progress_line line = start_progress("meshing");
+    options.progress = show_progress;
+    options.progress_user = &line;
+    knoll_terrain_stats stats = KNOLL_TERRAIN_STATS_INIT;
+
+    stopwatch_enter(&job->watch);
+    const knoll_status status =
+        levels->view
+            ? mesh_view(job->ground.source, &options, levels, write_view_node, job, error)
+            : knoll_terrain_stream(job->ground.source, &options, write_chunk, job, &stats, error);
+    stopwatch_leave(&job->watch);
+    end_progress(&line);
+
+    job->stats.max_error = fmaxf(job->stats.max_error, stats.max_error);
+    const uint32_t threads = levels->view ? options.threads : stats.threads;
+    job->stats.threads = threads > job->stats.threads ? threads : job->stats.threads;
+    return status;
+}
+
+static knoll_status mesh_levels(baking *job, const knoll_terrain_options *finest,
+                                knoll_error *error)
+{
+    const bake_request *request = &job->request;
+    for (job->level = request->levels.first; job->level <= request->levels.last; job->level++) {
+        knoll_terrain_options options = options_at_level(*finest, job->level);
+        if (request->to_folder)
+            TRY(survey_folder(&job->folder, request, job->ground.source, job->level, error));
+        if (request->to_folder && !paints_level(job)) {
+            options.choose = choose_due_chunk;
+            options.choose_user = &job->folder;
+        }
+        TRY(mesh_nodes(job, options, error));
+    }
+    return KNOLL_OK;
+}
+
+static knoll_status mesh_on_threads(baking *job, knoll_error *error)
+{
+    knoll_terrain_options options = job->request.terrain;
     knoll_thread_pool *pool = NULL;
     knoll_task_runner runner;
     if (options.threads == 0)
@@ -117,8 +210,8 @@ static knoll_status stream_on_threads(baking *job, knoll_terrain_options options
         runner = stopwatch_runner(&job->watch, knoll_thread_pool_runner(pool));
         options.runner = &runner;
     }
-    const knoll_status status =
-        knoll_terrain_stream(job->ground.source, &options, write_chunk, job, &job->stats, error);
+    const knoll_status status = job->request.levels.view ? mesh_nodes(job, options, error)
+                                                         : mesh_levels(job, &options, error);
     knoll_thread_pool_destroy(pool);
     return status;
 }
@@ -136,20 +229,7 @@ static void count_folder(baking *job)
 
 static knoll_status mesh_map(baking *job, knoll_error *error)
 {
-    progress_line line = start_progress("meshing");
-    knoll_terrain_options options = job->request.terrain;
-    options.progress = show_progress;
-    options.progress_user = &line;
-    if (job->request.to_folder && !pictures_need_chunks(&job->pictures)) {
-        options.choose = choose_due_chunk;
-        options.choose_user = &job->folder;
-    }
-
-    stopwatch_enter(&job->watch);
-    knoll_status status = stream_on_threads(job, options, error);
-    stopwatch_leave(&job->watch);
-    end_progress(&line);
-
+    knoll_status status = mesh_on_threads(job, error);
     if (job->request.to_folder)
         count_folder(job);
     if (status == KNOLL_OK && job->stats.chunks == 0 && job->request.part == 0)
@@ -164,7 +244,7 @@ static knoll_status write_piece(void *user, const knoll_scene_node *node, knoll_
     if (job->pictures.preview)
         TRY(knoll_preview_add_as(job->pictures.preview, node->mesh, KNOLL_LOOK_ROAD, error));
     return job->scene ? knoll_scene_writer_add(job->scene, node, error)
-                      : add_piece_to_folder(&job->folder, node, error);
+                      : add_piece_to_folder(&job->folder, node, 0, error);
 }
 
 /* Of a folder's parts, the first has the roads. */
@@ -195,7 +275,9 @@ static json_t *stats_as_json(const baking *job)
 static void say_summary(const baking *job)
 {
     const knoll_terrain_stats *stats = &job->stats;
-    say_ground_notes(&job->ground, &job->request, stats->max_error);
+    const knoll_terrain_options *finest = &job->request.terrain;
+    say_ground_notes(&job->ground, &job->request,
+                     finest->keep > 0.0 ? stats->max_error : finest->max_error);
     if (job->reused_chunks > 0)
         say("note: %" PRIu64 " of the files were already done, and are kept", job->reused_chunks);
     say("%s: %" PRIu64 " chunk%s, %" PRIu64 " triangles, error %g m (bound %g m), meshed in %.2f s "

@@ -11,17 +11,20 @@
 
 static const char NORMALS_NAME[] = "terrain-normals.png";
 
-chunk_name name_chunk(int64_t x, int64_t z)
+chunk_name name_chunk(uint32_t level, int64_t x, int64_t z)
 {
     chunk_name name;
-    (void)snprintf(name.text, sizeof name.text, "chunk_%" PRId64 "_%" PRId64, x, z);
+    if (level > 0)
+        (void)snprintf(name.text, sizeof name.text, "chunk_L%u_%" PRId64 "_%" PRId64, level, x, z);
+    else
+        (void)snprintf(name.text, sizeof name.text, "chunk_%" PRId64 "_%" PRId64, x, z);
     return name;
 }
 
-static knoll_status link_image(bake_folder *folder, knoll_texture_use use, const char *name,
-                               knoll_error *error)
+static knoll_status link_image(bake_folder *folder, const char *material, knoll_texture_use use,
+                               const char *name, knoll_error *error)
 {
-    const knoll_texture texture = {sizeof texture, TERRAIN_MATERIAL, use, .link = name};
+    const knoll_texture texture = {sizeof texture, material, use, .link = name};
     return knoll_folder_writer_add_texture(folder->writer, &texture, error);
 }
 
@@ -43,10 +46,14 @@ knoll_status open_folder(bake_folder *folder, const bake_request *request, const
         TRY(knoll_image_check(request->texture_path, &format, error));
         folder->texture_name =
             format == KNOLL_IMAGE_PNG ? "terrain-colours.png" : "terrain-colours.jpg";
-        TRY(link_image(folder, KNOLL_TEXTURE_COLOUR, folder->texture_name, error));
+        TRY(link_image(folder, TERRAIN_MATERIAL, KNOLL_TEXTURE_COLOUR, folder->texture_name,
+                       error));
+        const char *gaps = gap_material(&request->levels);
+        if (gaps)
+            TRY(link_image(folder, gaps, KNOLL_TEXTURE_COLOUR, folder->texture_name, error));
     }
     if (request->normal_map_path)
-        TRY(link_image(folder, KNOLL_TEXTURE_NORMALS, NORMALS_NAME, error));
+        TRY(link_image(folder, TERRAIN_MATERIAL, KNOLL_TEXTURE_NORMALS, NORMALS_NAME, error));
     return KNOLL_OK;
 }
 
@@ -60,28 +67,30 @@ static knoll_status survey_chunk(bake_folder *folder, knoll_chunk_keys *keys, in
     if (key == 0)
         return KNOLL_OK;
     bool reused = false;
-    const chunk_name name = name_chunk(x, z);
-    TRY(knoll_folder_writer_reuse(folder->writer, name.text, 0, key, &reused, error));
+    const chunk_name name = name_chunk(folder->level, x, z);
+    TRY(knoll_folder_writer_reuse(folder->writer, name.text, folder->level, key, &reused, error));
     folder->due[chunk - folder->first] = reused ? 0 : key;
     return KNOLL_OK;
 }
 
 knoll_status survey_folder(bake_folder *folder, const bake_request *request,
-                           const knoll_source *source, knoll_error *error)
+                           const knoll_source *source, uint32_t level, knoll_error *error)
 {
-    folder->columns = knoll_chunks_along(source->width, request->terrain.chunk_size);
-    const int64_t chunks =
-        folder->columns * knoll_chunks_along(source->height, request->terrain.chunk_size);
+    const knoll_terrain_options options = options_at_level(request->terrain, level);
+    folder->level = level;
+    folder->columns = knoll_chunks_along(source->width, options.chunk_size);
+    const int64_t chunks = folder->columns * knoll_chunks_along(source->height, options.chunk_size);
     folder->first = request->part ? chunks * (request->part - 1) / request->part_count : 0;
     folder->end = request->part ? chunks * request->part / request->part_count : chunks;
     const int64_t count = folder->end - folder->first;
+    free(folder->due);
     folder->due = calloc((size_t)count + 1, sizeof *folder->due);
     if (!folder->due)
         return knoll_error_set(error, KNOLL_ERROR_MEMORY, "out of memory for the list of chunks");
 
     knoll_chunk_keys *keys = NULL;
     progress_line line = start_progress("checking");
-    knoll_status status = knoll_chunk_keys_create(source, &request->terrain, &keys, error);
+    knoll_status status = knoll_chunk_keys_create(source, &options, &keys, error);
     for (int64_t i = 0; i < count && status == KNOLL_OK; i++) {
         show_progress(&line, (double)i / (double)count);
         status = survey_chunk(folder, keys, folder->first + i, error);
@@ -111,7 +120,8 @@ knoll_status add_to_folder(bake_folder *folder, const knoll_chunk *chunk,
     if (key == 0)
         return KNOLL_OK;
     put_off_signals();
-    const knoll_status status = knoll_folder_writer_add(folder->writer, node, 0, key, error);
+    const knoll_status status =
+        knoll_folder_writer_add(folder->writer, node, folder->level, key, error);
     heed_signals();
     return status;
 }
@@ -125,19 +135,23 @@ static uint64_t add_to_key(uint64_t key, const void *data, size_t size)
     return key;
 }
 
-/* The folder's settings cover the road's own inputs, and its vertices what the ground did to it. */
-knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node,
+/* The folder's settings cover the flags and the roads, and the mesh what the ground did to it. */
+knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node, uint32_t level,
                                  knoll_error *error)
 {
     const knoll_mesh *mesh = node->mesh;
     uint64_t key = add_to_key(mesh->index_count, mesh->origin, sizeof mesh->origin);
     key = add_to_key(key, mesh->positions, sizeof(float[3]) * mesh->vertex_count);
+    key = add_to_key(key, mesh->normals, sizeof(float[3]) * mesh->vertex_count);
+    key = add_to_key(key, mesh->uvs, sizeof(float[2]) * mesh->vertex_count);
+    key = add_to_key(key, mesh->indices, sizeof *mesh->indices * mesh->index_count);
+    key = add_to_key(key, &mesh->error, sizeof mesh->error);
     bool reused = false;
-    TRY(knoll_folder_writer_reuse(folder->writer, node->name, 0, key, &reused, error));
+    TRY(knoll_folder_writer_reuse(folder->writer, node->name, level, key, &reused, error));
     if (reused)
         return KNOLL_OK;
     put_off_signals();
-    const knoll_status status = knoll_folder_writer_add(folder->writer, node, 0, key, error);
+    const knoll_status status = knoll_folder_writer_add(folder->writer, node, level, key, error);
     heed_signals();
     return status;
 }

@@ -11,22 +11,23 @@ typedef struct chunk_name {
 /* All zero is closed. */
 typedef struct bake_folder {
     knoll_folder_writer *writer;
-    /* This run's share of the chunks, which are numbered row by row. */
+    uint32_t level;
+    /* This run's share of that level's chunks, which are numbered row by row. */
     int64_t columns, first, end;
     /* For each of those, its key if it has to be written; else 0. */
     uint64_t *due;
     const char *texture_name;
 } bake_folder;
 
-chunk_name name_chunk(int64_t x, int64_t z);
+chunk_name name_chunk(uint32_t level, int64_t x, int64_t z);
 
 /* `place` is JSON, or NULL. */
 knoll_status open_folder(bake_folder *folder, const bake_request *request, const char *place,
                          knoll_error *error);
 
-/* Reads the heights of this run's share, and finds the files that are missing or stale. */
+/* Reads the heights of this run's share of a level, and finds the missing or stale files. */
 knoll_status survey_folder(bake_folder *folder, const bake_request *request,
-                           const knoll_source *source, knoll_error *error);
+                           const knoll_source *source, uint32_t level, knoll_error *error);
 
 /* A knoll_choose_fn for the chunks that are due. */
 knoll_status choose_due_chunk(void *user, int64_t x, int64_t z, bool *wanted, knoll_error *error);
@@ -35,8 +36,8 @@ knoll_status choose_due_chunk(void *user, int64_t x, int64_t z, bool *wanted, kn
 knoll_status add_to_folder(bake_folder *folder, const knoll_chunk *chunk,
                            const knoll_scene_node *node, knoll_error *error);
 
-/* Writes a piece of road, unless its file is already done. */
-knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node,
+/* Writes a piece of road or a node of a view, unless its file is already done. */
+knoll_status add_piece_to_folder(bake_folder *folder, const knoll_scene_node *node, uint32_t level,
                                  knoll_error *error);
 
 /* Unless this is a part, writes the images that the files link to, and the index. */

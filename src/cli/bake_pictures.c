@@ -53,7 +53,7 @@ knoll_status start_pictures(bake_pictures *pictures, const bake_request *request
     if (!pictures->normals_file)
         return KNOLL_OK;
     knoll_normal_map_options options = KNOLL_NORMAL_MAP_OPTIONS_INIT;
-    options.chunk_size = request->terrain.chunk_size;
+    options.chunk_size = request->terrain.chunk_size << request->levels.first;
     return knoll_normal_map_writer_create(pictures->normals_file, ground->source, &options,
                                           &pictures->normals, error);
 }
@@ -61,11 +61,14 @@ knoll_status start_pictures(bake_pictures *pictures, const bake_request *request
 knoll_status embed_pictures(const bake_pictures *pictures, const bake_request *request,
                             knoll_scene_writer *scene, knoll_error *error)
 {
-    const knoll_texture colours = {sizeof colours, TERRAIN_MATERIAL, KNOLL_TEXTURE_COLOUR,
-                                   .path = request->texture_path};
+    knoll_texture colours = {sizeof colours, TERRAIN_MATERIAL, KNOLL_TEXTURE_COLOUR,
+                             .path = request->texture_path};
     const knoll_texture normals = {sizeof normals, TERRAIN_MATERIAL, KNOLL_TEXTURE_NORMALS,
                                    .output = pictures->normals_file};
     if (colours.path)
+        TRY(knoll_scene_writer_add_texture(scene, &colours, error));
+    colours.material = gap_material(&request->levels);
+    if (colours.path && colours.material)
         TRY(knoll_scene_writer_add_texture(scene, &colours, error));
     return normals.output ? knoll_scene_writer_add_texture(scene, &normals, error) : KNOLL_OK;
 }

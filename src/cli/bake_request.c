@@ -3,6 +3,7 @@
 #include "outputs.h"
 #include "report.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -12,6 +13,7 @@
 
 enum {
     MAX_PARTS = 1000000,
+    MAX_OWN_FLAGS = 32,
     DECIMAL = 10,
     KEY_TEXT_SIZE = 17
 };
@@ -46,7 +48,10 @@ static knoll_status apply_meshing_flags(const meshing_flags *given, bake_request
         terrain->effort = EFFORTS[given->effort];
     terrain->tangents = request->normal_map_path != NULL;
     terrain->border = BORDERS[given->border];
-    terrain->normals = NORMALS[given->normals];
+    terrain->normals = request->levels.lods > 0 || request->levels.view ? KNOLL_NORMALS_SAMPLES
+                                                                        : KNOLL_NORMALS_MESH;
+    if (given->normals != NOT_CHOSEN)
+        terrain->normals = NORMALS[given->normals];
     /* An OBJ has no translations, and only in world space do neighbours get the same numbers. */
     terrain->space = request->format == KNOLL_SCENE_OBJ ? KNOLL_SPACE_WORLD : SPACES[given->space];
     return KNOLL_OK;
@@ -121,6 +126,25 @@ static knoll_status check_detail(const bake_request *request, knoll_error *error
     return KNOLL_OK;
 }
 
+static knoll_status check_view(const bake_request *request, knoll_error *error)
+{
+    if (request->levels.view && (request->part > 0 || request->normal_map_path))
+        return BAD_USAGE(error, "%s needs whole levels; drop it, or --view",
+                         request->part > 0 ? "--part" : "--normal-map");
+    return KNOLL_OK;
+}
+
+static knoll_status read_with_other_flags(const flag_spec *own, size_t count, char **arguments,
+                                          bake_request *request, knoll_error *error)
+{
+    flag_spec all[MAX_OWN_FLAGS + LEVEL_FLAG_COUNT + ROAD_FLAG_COUNT + 1] = {{0}};
+    assert(count <= MAX_OWN_FLAGS);
+    memcpy(all, own, count * sizeof *own);
+    list_level_flags(&request->levels, all + count);
+    list_road_flags(&request->roads, all + count + LEVEL_FLAG_COUNT);
+    return read_heightmap_flags(&BAKE, all, arguments, &request->reading, error);
+}
+
 static knoll_status read_all_flags(char **arguments, bake_request *request, meshing_flags *given,
                                    const char **part, knoll_error *error)
 {
@@ -145,8 +169,8 @@ static knoll_status read_all_flags(char **arguments, bake_request *request, mesh
          .value = &given->effort},
         {"--border", "thin|full", "which samples of a chunk's border are kept [thin]", FLAG_CHOICE,
          .value = &given->border},
-        {"--normals", "mesh|samples", "from the triangles, or from the heights [mesh]", FLAG_CHOICE,
-         .value = &given->normals},
+        {"--normals", "mesh|samples", "from triangles or heights [mesh; samples with --lods]",
+         FLAG_CHOICE, .value = &given->normals},
         {"--space", "local|world", "a GLB's vertices relative to the chunk or the map [local]",
          FLAG_CHOICE, .value = &given->space},
         {"--threads", "N", "threads that mesh [0: one for each core]", FLAG_COUNT,
@@ -167,13 +191,8 @@ static knoll_status read_all_flags(char **arguments, bake_request *request, mesh
          FLAG_TEXT, .value = &request->heights_path},
         {"--stats", "json", "print one JSON object of counts and times", FLAG_CHOICE,
          .value = &request->stats},
-        {0},
     };
-    const size_t own_count = sizeof flags / sizeof *flags - 1;
-    flag_spec all[sizeof flags / sizeof *flags + ROAD_FLAG_COUNT] = {{0}};
-    memcpy(all, flags, sizeof flags);
-    list_road_flags(&request->roads, all + own_count);
-    return read_heightmap_flags(&BAKE, all, arguments, &request->reading, error);
+    return read_with_other_flags(flags, sizeof flags / sizeof *flags, arguments, request, error);
 }
 
 knoll_status read_bake_request(char **arguments, bake_request *request, knoll_error *error)
@@ -183,7 +202,8 @@ knoll_status read_bake_request(char **arguments, bake_request *request, knoll_er
                               .water_level = NAN,
                               .lines = NOT_CHOSEN,
                               .stats = NOT_CHOSEN};
-    meshing_flags given = {.max_error = NAN, .keep = NAN, .effort = NOT_CHOSEN};
+    meshing_flags given = {
+        .max_error = NAN, .keep = NAN, .effort = NOT_CHOSEN, .normals = NOT_CHOSEN};
     const char *part = NULL;
     TRY(read_all_flags(arguments, request, &given, &part, error));
     if (!request->reading.path)
@@ -195,6 +215,8 @@ knoll_status read_bake_request(char **arguments, bake_request *request, knoll_er
     TRY(check_heights_name(request->heights_path, error));
     TRY(check_road_request(&request->roads, error));
     TRY(apply_meshing_flags(&given, request, error));
+    TRY(check_level_request(&request->levels, &request->terrain, request->to_folder, error));
+    TRY(check_view(request, error));
     return check_detail(request, error);
 }
 
@@ -227,7 +249,7 @@ knoll_status describe_request(const bake_request *request, char **json, knoll_er
     }
     const knoll_terrain_options *terrain = &request->terrain;
     /* clang-format off */
-    json_t *object = json_pack("{si so so so ss ss ss ss ss? so so sb sb}",
+    json_t *object = json_pack("{si so so so ss ss ss ss ss? so so sb sb so}",
         "chunk", (int)terrain->chunk_size,
         "max_error", number_if(terrain->keep == 0.0, terrain->max_error),
         "keep", number_if(terrain->keep > 0.0, terrain->keep),
@@ -240,7 +262,8 @@ knoll_status describe_request(const bake_request *request, char **json, knoll_er
         "detail_error", number_if(!isnan(request->detail_error), request->detail_error),
         "water_level", number_if(!isnan(request->water_level), request->water_level),
         "normal_map", request->normal_map_path != NULL,
-        "texture", request->texture_path != NULL);
+        "texture", request->texture_path != NULL,
+        "levels", describe_levels(&request->levels));
     /* clang-format on */
     const knoll_status status = describe_roads(&request->roads, object, error);
     if (status == KNOLL_OK)

@@ -2,6 +2,7 @@
 #ifndef KNOLL_SRC_CLI_BAKE_REQUEST_H
 #define KNOLL_SRC_CLI_BAKE_REQUEST_H
 
+#include "level_request.h"
 #include "reading.h"
 #include "road_request.h"
 
@@ -26,6 +27,7 @@ typedef struct bake_request {
     /* Each is NaN unless given. */
     float detail_error;
     double water_level;
+    level_request levels;
     road_request roads;
     const char *heights_path;
     const char *preview_path, *normal_map_path, *texture_path;

@@ -30,7 +30,18 @@ function(add_real_map_tests name width cell_size height_scale)
   add_oracle_test(validator ${name} ${map} ${last})
 endfunction()
 
+# `bound` is that of the coarsest level which the flags can give.
+function(add_levels_test name bound)
+  add_island_test(${name} 4 ${ARGN})
+  set_tests_properties(judge.island_${name} PROPERTIES ENVIRONMENT BOUND=${bound})
+endfunction()
+
 if(KNOLL_EXAMPLES)
+  add_levels_test(level_1 8 --level 1)
+  add_levels_test(level_3_with_skirts 32 --level 3 --skirts)
+  add_levels_test(view_from_the_middle 64 --view 4000,900,4000 --chunk 16 --lods 5 --pixel-error 12)
+  add_levels_test(view_from_the_coast 32 --view 1500,50,6000 --chunk 37 --lods 4 --pixel-error 8)
+  add_levels_test(view_from_outside 32 --view=-500,300,2000 --pixel-error 4 --space world)
   add_island_test(default 4)
   add_island_test(odd_chunks_in_world_space 4 --chunk 37 --space world --normals samples)
   add_island_test(one_chunk_of_32_bit_indices 0 --chunk 1024 --border full --effort fast)
@@ -86,6 +97,13 @@ endfunction()
 add_road_test(tile 3.8 6553.5 513 1 0.25 --banking 4)
 add_road_test(panda 1 100 512 0.25 0.25 --tunnel-depth 10 --bridge-height 6)
 add_road_test(helens 10 6553.5 200 2.5 any --tunnel-depth 12 --bridge-height 8)
+foreach(level 1 2 3)
+  add_test(NAME judge.road_at_level_${level} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/road.sh"
+    $<TARGET_FILE:knoll_cli> "${KNOLL_TEST_DATA}" tile 3.8 6553.5 513 1 any --level ${level})
+  math(EXPR bound "1 << ${level}")
+  set_tests_properties(judge.road_at_level_${level} PROPERTIES
+    LABELS oracle SKIP_RETURN_CODE 77 ENVIRONMENT BOUND=${bound})
+endforeach()
 
 add_executable(knoll_drape drape.c)
 knoll_configure_test_target(knoll_drape)

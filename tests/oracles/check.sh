@@ -3,7 +3,8 @@
 #
 #     check.sh judge|validator KNOLL DATA HEIGHTMAP CELL_SIZE HEIGHT_SCALE MAX_ERROR [FLAGS...]
 #
-# The flags go to `knoll bake`. Exits with 77, ctest's skip, where a tool or the data is absent.
+# The flags go to `knoll bake`. BOUND, if set, is what the judge allows in place of MAX_ERROR.
+# Exits with 77, ctest's skip, where a tool or the data is absent.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -31,7 +32,7 @@ glb=$scratch/terrain.glb
     --max-error "$max_error" "$@"
 if [ "$oracle" = judge ]; then
     node "$data/judge/judge" terrain "$glb" "$map" --cell-size "$cell_size" \
-        --height-scale "$height_scale" --max-error "$max_error"
+        --height-scale "$height_scale" --max-error "${BOUND:-$max_error}"
 else
     node "$here/validate.js" "$glb"
 fi

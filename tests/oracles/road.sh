@@ -4,6 +4,7 @@
 #     road.sh KNOLL DATA MAP CELL_SIZE HEIGHT_SCALE SAMPLES MAX_ERROR MEDIAN_GAP [FLAGS...]
 #
 # MEDIAN_GAP is the most that is allowed under the road, or `any`. The flags go to `knoll bake`.
+# BOUND, if set, is what the judge allows in place of MAX_ERROR.
 set -eu
 
 knoll=$1 judge=$2/judge/judge map=$2/data/maps/$3.png
@@ -27,7 +28,7 @@ LC_ALL=C awk -v cell="$cell_size" -v samples="$samples" 'BEGIN {
     --heights-out "$work/heights.r32" -o "$work/road.glb" "$@"
 
 node "$judge" terrain "$work/road.glb" "$work/heights.r32" --cell-size "$cell_size" \
-    --height-scale 1 --max-error "$max_error"
+    --height-scale 1 --max-error "${BOUND:-$max_error}"
 status=0
 verdict=$(node "$judge" road "$work/road.glb" --step 0.25) || status=$?
 echo "$verdict"
