@@ -205,27 +205,42 @@ bool kn_lod_wish_for_stale(knoll_lod *lod)
     return lod->missing > 0;
 }
 
-void kn_lod_plan(knoll_lod *lod, const knoll_lod_view *view)
+static void start_plan(knoll_lod *lod)
 {
     lod->plan_number++;
     lod->chosen.count = lod->parents.count = 0;
+}
+
+static void visit_tops(knoll_lod *lod, const knoll_lod_view *view, bool may_grow)
+{
+    const kn_turn half = kn_turn_by(0.5 * view->field_of_view);
+    const planner work = {lod, view,
+                          0.5 * view->screen_height * half.cosine / (half.sine * view->pixel_error),
+                          may_grow};
+    start_plan(lod);
+    lod->bytes_in_use = lod->wish_count = lod->missing = 0;
+    const knoll_rect tops = kn_lod_tops_in_reach(lod, view);
+    for (int64_t z = tops.z; z < tops.z + tops.height; z++)
+        for (int64_t x = tops.x; x < tops.x + tops.width; x++)
+            visit_top(&work, (kn_node_key){lod->options.levels - 1, x, z});
+}
+
+void kn_lod_plan(knoll_lod *lod, const knoll_lod_view *view)
+{
     /* A node from after an edit would not fit a neighbour from before it. */
     lod->is_frozen = kn_lod_wish_for_stale(lod);
     if (lod->is_frozen) {
+        start_plan(lod);
         for (size_t i = 0; i < lod->drawn.count; i++)
             choose(lod, lod->drawn.items[i]);
         return;
     }
 
-    const kn_turn half = kn_turn_by(0.5 * view->field_of_view);
-    const planner work = {lod, view,
-                          0.5 * view->screen_height * half.cosine / (half.sine * view->pixel_error),
-                          lod->bytes_in_use < lod->options.memory_budget};
-    lod->bytes_in_use = 0;
-    const knoll_rect tops = kn_lod_tops_in_reach(lod, view);
-    for (int64_t z = tops.z; z < tops.z + tops.height; z++)
-        for (int64_t x = tops.x; x < tops.x + tops.width; x++)
-            visit_top(&work, (kn_node_key){lod->options.levels - 1, x, z});
+    const bool had_room = lod->bytes_in_use < lod->options.memory_budget;
+    visit_tops(lod, view, had_room);
+    /* The camera has left behind what filled the budget. */
+    if (!had_room && lod->bytes_in_use < lod->options.memory_budget)
+        visit_tops(lod, view, true);
 }
 
 /* `samples` is 0 for an endless map. */

@@ -4,7 +4,7 @@
 #include "support/random.h"
 
 enum {
-    RUNS = 15,
+    RUNS = 30,
     STEPS = 60
 };
 
