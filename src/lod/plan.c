@@ -61,6 +61,7 @@ static bool was_split(const knoll_lod *lod, const kn_lod_node *node)
 }
 
 /* A stale node that is split is not rebuilt, but its children know its heights. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KN_MAX_LEVELS. */
 static void learn_heights(const knoll_lod *lod, kn_lod_node *node)
 {
     if (!node->is_stale || !was_split(lod, node))
@@ -151,6 +152,7 @@ static void choose(knoll_lod *lod, kn_lod_node *node)
 
 /* The node is up to date, or else was split in the last frame, and so has children that can be
  * drawn. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KN_MAX_LEVELS. */
 static void visit(const planner *work, kn_lod_node *node)
 {
     knoll_lod *lod = work->lod;

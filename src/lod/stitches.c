@@ -14,6 +14,7 @@ typedef struct far_side {
 } far_side;
 
 /* Descends from a node across the side to the chosen ones that touch it. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KN_MAX_LEVELS. */
 static void gather(const knoll_lod *lod, kn_node_key key, int side, far_side *across)
 {
     /* For each side, the two children of the node across it that touch it. */
