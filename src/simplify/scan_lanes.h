@@ -24,19 +24,51 @@ KERNEL lanes lanes_of_int(int32_t value)
     return lanes_of((float)value);
 }
 
-/* A weight along the first row of the strip that starts `column` samples in. */
-KERNEL lanes weight_along(kn_weight weight, int32_t column)
+/* Narrower triangles leave too little of their box empty to pay for finding it. */
+#define WIDE_COLUMNS (3 * LANES)
+
+/* LANES columns of a raster, and the rows of them to visit; all counted from its first sample. */
+typedef struct strip {
+    int32_t column, first_row, last_row;
+} strip;
+
+/* Leaves out the rows in which a weight is negative all along the strip. */
+KERNEL void clip_strip(kn_weight weight, strip *part)
 {
-    return lanes_add(lanes_of_int(weight.first + weight.per_x * column),
-                     lanes_multiply(lanes_load(LANE_NUMBERS), lanes_of_int(weight.per_x)));
+    const int32_t most =
+        weight.first + weight.per_x * (part->column + (weight.per_x > 0 ? LANES - 1 : 0));
+    const int32_t row = weight.per_z != 0 ? -most / weight.per_z : 0;
+    if (weight.per_z > 0 && row > part->first_row)
+        part->first_row = row;
+    if (weight.per_z < 0 && row < part->last_row)
+        part->last_row = row;
+}
+
+KERNEL strip strip_at(const kn_raster *raster, int32_t column)
+{
+    strip part = {column, 0, raster->last_z - raster->first_z};
+    if (raster->last_x - raster->first_x >= WIDE_COLUMNS) {
+        clip_strip(raster->a, &part);
+        clip_strip(raster->b, &part);
+        clip_strip(raster->c, &part);
+    }
+    return part;
+}
+
+/* A weight along the first row of a strip. */
+KERNEL lanes weight_along(kn_weight weight, strip part)
+{
+    return lanes_add(
+        lanes_of_int(weight.first + weight.per_x * part.column + weight.per_z * part.first_row),
+        lanes_multiply(lanes_load(LANE_NUMBERS), lanes_of_int(weight.per_x)));
 }
 
 /* Lanes past the last column count as outside: a corner may lie there, which scans leave out. */
-KERNEL lanes first_weight_along(const kn_raster *raster, int32_t column)
+KERNEL lanes first_weight_along(const kn_raster *raster, strip part)
 {
     const kn_weight columns_left = {raster->last_x - raster->first_x, -1, 0};
-    return lanes_select(weight_along(raster->a, column), lanes_of(-INFINITY),
-                        weight_along(columns_left, column));
+    return lanes_select(weight_along(raster->a, part), lanes_of(-INFINITY),
+                        weight_along(columns_left, part));
 }
 
 KERNEL kn_miss worst_miss(const kn_band *band, kn_point a, kn_point b, kn_point c)
@@ -53,12 +85,13 @@ KERNEL kn_miss worst_miss(const kn_band *band, kn_point a, kn_point b, kn_point 
     lanes worst = lanes_of(-INFINITY);
     lanes worst_sample = lanes_of(0.0F);
     for (int32_t column = 0; column <= raster.last_x - raster.first_x; column += LANES) {
-        lanes wa = first_weight_along(&raster, column);
-        lanes wb = weight_along(raster.b, column);
-        lanes wc = weight_along(raster.c, column);
-        lanes sample = weight_along(numbering, column);
-        ptrdiff_t i = raster.first_z * stride + raster.first_x + column;
-        for (int32_t z = raster.first_z; z <= raster.last_z; z++, i += stride) {
+        const strip part = strip_at(&raster, column);
+        lanes wa = first_weight_along(&raster, part);
+        lanes wb = weight_along(raster.b, part);
+        lanes wc = weight_along(raster.c, part);
+        lanes sample = weight_along(numbering, part);
+        ptrdiff_t i = (raster.first_z + part.first_row) * stride + raster.first_x + column;
+        for (int32_t z = part.first_row; z <= part.last_row; z++, i += stride) {
             const lanes y = lanes_add(
                 at_a, lanes_add(lanes_multiply(wb, towards_b), lanes_multiply(wc, towards_c)));
             const lanes distance = lanes_max(lanes_subtract(y, lanes_load(band->highs + i)),
@@ -92,11 +125,12 @@ KERNEL void fit_triangle(const kn_band *band, kn_point apex, kn_point b, kn_poin
     const ptrdiff_t stride = band->stride;
 
     for (int32_t column = 0; column <= raster.last_x - raster.first_x; column += LANES) {
-        lanes wa = first_weight_along(&raster, column);
-        lanes wb = weight_along(raster.b, column);
-        lanes wc = weight_along(raster.c, column);
-        ptrdiff_t i = raster.first_z * stride + raster.first_x + column;
-        for (int32_t z = raster.first_z; z <= raster.last_z; z++, i += stride) {
+        const strip part = strip_at(&raster, column);
+        lanes wa = first_weight_along(&raster, part);
+        lanes wb = weight_along(raster.b, part);
+        lanes wc = weight_along(raster.c, part);
+        ptrdiff_t i = (raster.first_z + part.first_row) * stride + raster.first_x + column;
+        for (int32_t z = part.first_row; z <= part.last_row; z++, i += stride) {
             /* A full mask is a NaN, which lanes_max passes over. */
             const lanes least_weight =
                 lanes_min(lanes_subtract(wa, lanes_of(1.0F)), lanes_min(wb, wc));
@@ -141,13 +175,15 @@ KERNEL lanes scan_centres(const kn_band *band, kn_point a, kn_point b, kn_point 
     const ptrdiff_t stride = band->height_stride;
 
     for (int32_t column = 0; column <= raster.last_x - raster.first_x; column += LANES) {
-        lanes wa = weight_along(raster.a, column);
-        lanes wb = weight_along(raster.b, column);
-        lanes wc = weight_along(raster.c, column);
-        const float *row = band->heights + (raster.first_z - 1) * stride + raster.first_x + column;
+        const strip part = strip_at(&raster, column);
+        lanes wa = weight_along(raster.a, part);
+        lanes wb = weight_along(raster.b, part);
+        lanes wc = weight_along(raster.c, part);
+        const float *row = band->heights + (raster.first_z + part.first_row - 1) * stride +
+                           raster.first_x + column;
         lanes above_left = lanes_subtract(lanes_load(row - 1), at_a);
         lanes above_right = lanes_subtract(lanes_load(row), at_a);
-        for (int32_t z = raster.first_z; z <= raster.last_z; z++) {
+        for (int32_t z = part.first_row; z <= part.last_row; z++) {
             row += stride;
             const lanes left = lanes_subtract(lanes_load(row - 1), at_a);
             const lanes right = lanes_subtract(lanes_load(row), at_a);
