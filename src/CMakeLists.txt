@@ -12,7 +12,7 @@ set_target_properties(knoll_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(knoll_objects PRIVATE KNOLL_BUILDING)
 target_include_directories(knoll_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(knoll_objects SYSTEM PUBLIC "${KNOLL_CGLM_INCLUDE_DIR}")
-foreach(module base core seam simplify sweep terrain road lod)
+foreach(module base core seam simplify sweep query terrain road lod)
   add_subdirectory(${module})
 endforeach()
 

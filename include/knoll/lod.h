@@ -156,6 +156,16 @@ KNOLL_API knoll_status knoll_lod_begin_edit(knoll_lod *lod, knoll_error *error);
 KNOLL_API knoll_status knoll_lod_end_edit(knoll_lod *lod, const knoll_rect *changed,
                                           const knoll_source *source, knoll_error *error);
 
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+/** The first hit on the parts of the current frame, visible or not, with stitches and skirts. */
+KNOLL_API knoll_status knoll_lod_cast_ray(const knoll_lod *lod, const knoll_ray *ray,
+                                          knoll_hit *hit, knoll_error *error);
+
+/** The highest ground straight above or below a point. Its height is in `hit->position`. */
+KNOLL_API knoll_status knoll_lod_probe(const knoll_lod *lod, const double point[3], knoll_hit *hit,
+                                       knoll_error *error);
+
 /* ---- For a tree of your own ------------------------------------------------------------------ */
 
 /**

@@ -1,15 +1,15 @@
 /**
  * Questions to the ground as it is drawn: where a ray meets it, and how high it is at a point.
  *
- * No ray slips between triangles, nor between meshes whose shared vertices have the same place
- * (origin plus position, in doubles). Triangles are hit from both sides. All is in metres, in the
+ * terrain.h and lod.h ask them of a whole map. No ray slips between triangles, chunks or stitches.
+ * Triangles are hit from both sides. All is in metres, in the
  * convention of the meshes. Queries allocate nothing, and any threads may make them at once while
  * nothing changes the ground.
  */
 #ifndef KNOLL_QUERY_H
 #define KNOLL_QUERY_H
 
-#include <knoll/lod.h>
+#include <knoll/base.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,32 +52,6 @@ typedef struct knoll_hit {
     {sizeof(knoll_hit), false, 0.0, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, NULL, 0}
 /* clang-format on */
 KNOLL_API void knoll_hit_init(knoll_hit *hit, size_t struct_size);
-
-/* ---- Levels of detail ------------------------------------------------------------------------ */
-
-/** The first hit on the parts of the current frame, visible or not, with stitches and skirts. */
-KNOLL_API knoll_status knoll_lod_cast_ray(const knoll_lod *lod, const knoll_ray *ray,
-                                          knoll_hit *hit, knoll_error *error);
-
-/** The highest ground straight above or below a point. Its height is in `hit->position`. */
-KNOLL_API knoll_status knoll_lod_probe(const knoll_lod *lod, const double point[3], knoll_hit *hit,
-                                       knoll_error *error);
-
-/* ---- A whole map ----------------------------------------------------------------------------- */
-
-/**
- * Indexes the chunks, on the calling thread; until then the two queries below fail. Once is enough,
- * as knoll_terrain_update keeps the index up. No other thread may use the terrain meanwhile.
- */
-KNOLL_API knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *error);
-
-/** The first hit on any chunk. */
-KNOLL_API knoll_status knoll_terrain_cast_ray(const knoll_terrain *terrain, const knoll_ray *ray,
-                                              knoll_hit *hit, knoll_error *error);
-
-/** The ground straight above or below a point. */
-KNOLL_API knoll_status knoll_terrain_probe(const knoll_terrain *terrain, const double point[3],
-                                           knoll_hit *hit, knoll_error *error);
 
 /* ---- One mesh -------------------------------------------------------------------------------- */
 

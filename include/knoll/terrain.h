@@ -13,6 +13,7 @@
 #ifndef KNOLL_TERRAIN_H
 #define KNOLL_TERRAIN_H
 
+#include <knoll/query.h>
 #include <knoll/seam.h>
 #include <knoll/simplify.h>
 
@@ -154,6 +155,68 @@ KNOLL_API const knoll_chunk *knoll_terrain_chunk_at(const knoll_terrain *terrain
 /** Fills `stats`, which starts as KNOLL_TERRAIN_STATS_INIT. */
 KNOLL_API knoll_status knoll_terrain_get_stats(const knoll_terrain *terrain,
                                                knoll_terrain_stats *stats, knoll_error *error);
+
+/* ---- Edits ----------------------------------------------------------------------------------- */
+
+/** How an update runs. Each field is as in knoll_terrain_options. */
+typedef struct knoll_update_options {
+    size_t struct_size;
+    uint32_t threads;
+    const knoll_task_runner *runner;
+    knoll_progress_fn progress;
+    void *progress_user;
+} knoll_update_options;
+
+/* clang-format off */
+#define KNOLL_UPDATE_OPTIONS_INIT {sizeof(knoll_update_options), 0, NULL, NULL, NULL}
+/* clang-format on */
+KNOLL_API void knoll_update_options_init(knoll_update_options *options, size_t struct_size);
+
+/**
+ * Rebuilds the chunks that depend on the `changed` samples, whose heights, holes or limits are new;
+ * any part off the map is ignored. `source` is the map as it now is, with the same size, cells and
+ * origin. The terrain ends byte for byte as a fresh one; a bound found for `keep` is held, not
+ * sought again. One that was made with `choose` is refused.
+ *
+ * Unchanged meshes keep their addresses, but a knoll_chunk does not. If the call fails or is
+ * cancelled, all stays as it was. No other thread may use the terrain meanwhile.
+ */
+KNOLL_API knoll_status knoll_terrain_update(knoll_terrain *terrain, const knoll_source *source,
+                                            const knoll_rect *changed,
+                                            const knoll_update_options *options,
+                                            knoll_error *error);
+
+/** A chunk whose bytes changed. Only the library makes one, so later versions may add fields. */
+typedef struct knoll_chunk_change {
+    int64_t x, z;
+    /** NULL if the chunk came. It lasts until another update succeeds. */
+    const knoll_mesh *before;
+    /** NULL if the chunk went, as it is all hole now. */
+    const knoll_mesh *after;
+} knoll_chunk_change;
+
+/** How many chunks changed, came or went in the last update that succeeded. */
+KNOLL_API size_t knoll_terrain_change_count(const knoll_terrain *terrain);
+
+/** Those chunks, row by row. NULL if there is no such change. */
+KNOLL_API const knoll_chunk_change *knoll_terrain_change(const knoll_terrain *terrain,
+                                                         size_t index);
+
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+/**
+ * Indexes the chunks, on the calling thread; until then the two queries below fail. Once is enough,
+ * as knoll_terrain_update keeps the index up. No other thread may use the terrain meanwhile.
+ */
+KNOLL_API knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *error);
+
+/** The first hit on any chunk. */
+KNOLL_API knoll_status knoll_terrain_cast_ray(const knoll_terrain *terrain, const knoll_ray *ray,
+                                              knoll_hit *hit, knoll_error *error);
+
+/** The ground straight above or below a point. */
+KNOLL_API knoll_status knoll_terrain_probe(const knoll_terrain *terrain, const double point[3],
+                                           knoll_hit *hit, knoll_error *error);
 
 /* ---- A stream of chunks ---------------------------------------------------------------------- */
 

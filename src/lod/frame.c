@@ -93,6 +93,7 @@ knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_view *view, knoll_er
 
     commit_nodes(lod);
     commit_parts(lod, view);
+    kn_lod_index_frame(lod);
     kn_lod_show_lists(lod);
     kn_lod_evict(lod);
     lod->frame.missing = lod->missing;

@@ -4,6 +4,7 @@
 
 #include "base/convention.h"
 #include "base/tasks.h"
+#include "query/index_set.h"
 #include "terrain/mesher.h"
 
 #include <knoll/lod.h>
@@ -20,6 +21,7 @@ typedef struct kn_node_key {
 typedef struct kn_part {
     /* First, so that the frame's pointers are also pointers to these. */
     knoll_lod_part shown;
+    knoll_mesh_index *index;
     uint64_t bytes;
     /* The last frame that had it; 0 for none. */
     uint64_t frame;
@@ -105,6 +107,7 @@ struct knoll_lod {
     /* The frame's nodes and parts, and the parts of the one in the making. */
     kn_list drawn, parts, came, went, next_parts;
     knoll_lod_frame frame;
+    kn_index_set ground;
 };
 
 /* ---- The nodes ---- */
@@ -155,6 +158,9 @@ knoll_status kn_lod_stitch(knoll_lod *lod, knoll_error *error);
 
 /* Makes the plan the frame. */
 knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_view *view, knoll_error *error);
+
+/* Lets queries see the frame that has just been made. */
+void kn_lod_index_frame(knoll_lod *lod);
 
 /* Points the frame at its lists, wherever they now are. */
 void kn_lod_show_lists(knoll_lod *lod);

@@ -19,13 +19,23 @@ knoll_status kn_part_create(const knoll_lod *lod, kn_node_key key, knoll_mesh *m
     **part = (kn_part){.shown = {.level = key.level, .x = key.x, .z = key.z, .mesh = mesh},
                        .bytes = sizeof **part + sizeof *mesh +
                                 sizeof(float) * (floats * mesh->vertex_count + mesh->index_count)};
-    return KNOLL_OK;
+    const knoll_status status =
+        kn_mesh_index_create(mesh, &lod->recipes[0].layout, &(*part)->index, error);
+    if (status == KNOLL_OK) {
+        (*part)->bytes += (*part)->index->bytes;
+    } else {
+        kn_part_destroy(lod, *part);
+        *part = NULL;
+    }
+    return status;
 }
 
 void kn_part_destroy(const knoll_lod *lod, kn_part *part)
 {
-    if (part)
-        knoll_mesh_destroy((knoll_mesh *)part->shown.mesh);
+    if (!part)
+        return;
+    knoll_mesh_index_destroy(part->index);
+    knoll_mesh_destroy((knoll_mesh *)part->shown.mesh);
     kn_release(&lod->allocator, part);
 }
 
@@ -122,7 +132,8 @@ static bool make_room(knoll_lod *lod)
         reserve(&lod->chosen, allocator, count) && reserve(&lod->parents, allocator, count) &&
         reserve(&lod->drawn, allocator, count) && reserve(&lod->parts, allocator, parts) &&
         reserve(&lod->came, allocator, parts) && reserve(&lod->went, allocator, parts) &&
-        reserve(&lod->next_parts, allocator, parts);
+        reserve(&lod->next_parts, allocator, parts) &&
+        kn_index_set_reserve(&lod->ground, allocator, parts);
     kn_lod_show_lists(lod);
     kn_lod_node **buckets = has_lists ? kn_allocate_zeroed(allocator, count, sizeof(void *)) : NULL;
     if (!buckets)
@@ -191,6 +202,7 @@ void kn_lod_release_nodes(knoll_lod *lod)
     lod->frame_number += 2;
     kn_lod_release_retired(lod);
     kn_release(&lod->allocator, (void *)lod->buckets);
+    kn_index_set_release(&lod->ground, &lod->allocator);
     kn_list *const lists[] = {&lod->chosen, &lod->parents, &lod->drawn,     &lod->parts,
                               &lod->came,   &lod->went,    &lod->next_parts};
     for (size_t i = 0; i < sizeof lists / sizeof(void *); i++)

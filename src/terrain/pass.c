@@ -95,7 +95,7 @@ static void join_normals(const pass_state *state, int64_t x, int64_t z, knoll_me
     kn_rim_join(state->layout, &ring, mesh);
 }
 
-static void count_chunk(knoll_terrain_stats *stats, const knoll_mesh *mesh)
+void kn_count_chunk(knoll_terrain_stats *stats, const knoll_mesh *mesh)
 {
     stats->chunks++;
     stats->triangles += mesh->index_count / 3;
@@ -113,7 +113,7 @@ static knoll_status finish_chunk(pass_state *state, int64_t chunk, knoll_error *
     if (wanted && draft->rim)
         join_normals(state, x, z, draft->mesh);
     if (wanted && draft->mesh->index_count > 0) {
-        count_chunk(&state->stats, draft->mesh);
+        kn_count_chunk(&state->stats, draft->mesh);
         if (pass->take)
             KN_TRY(pass->take(pass->user, x, z, &draft->mesh, error));
     }

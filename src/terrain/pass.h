@@ -22,4 +22,6 @@ typedef struct kn_pass {
 
 knoll_status kn_pass_run(const kn_pass *pass, knoll_terrain_stats *stats, knoll_error *error);
 
+void kn_count_chunk(knoll_terrain_stats *stats, const knoll_mesh *mesh);
+
 #endif

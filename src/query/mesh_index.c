@@ -1,0 +1,240 @@
+#include "query/mesh_index.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+#define TRIANGLES_IN_A_LEAF 4
+#define CACHE_LINE 64
+
+static double on_lattice(const kn_lattice *lattice, int axis, double place)
+{
+    const double cell = lattice->cell[axis];
+    if (cell == 0.0)
+        return place;
+    return lattice->origin[axis] + floor((place - lattice->origin[axis]) / cell + 0.5) * cell;
+}
+
+static inline double coordinate(const knoll_mesh_index *index, uint32_t vertex, int axis)
+{
+    const knoll_mesh *mesh = index->mesh;
+    const double place = mesh->origin[axis] + mesh->positions[3 * (size_t)vertex + (size_t)axis];
+    return index->snaps ? on_lattice(&index->lattice, axis, place) : place;
+}
+
+/* ---- Building ---- */
+
+static bool is_off_lattice(const knoll_mesh_index *index)
+{
+    for (uint32_t vertex = 0; vertex < index->mesh->vertex_count; vertex++)
+        for (int axis = 0; axis < 3; axis++) {
+            const double place = coordinate(index, vertex, axis);
+            if (on_lattice(&index->lattice, axis, place) != place)
+                return true;
+        }
+    return false;
+}
+
+static void locate(const knoll_mesh_index *index, uint32_t vertex, double point[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = coordinate(index, vertex, axis);
+}
+
+static void box_triangles(knoll_mesh_index *index, int16_t *steps, kn_boxed_item *items)
+{
+    const knoll_mesh *mesh = index->mesh;
+    kn_box box = KN_EMPTY_BOX;
+    double point[3];
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        locate(index, vertex, point);
+        kn_box_include(&box, point);
+    }
+    kn_box_tree_open(&index->tree, &box);
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        locate(index, vertex, point);
+        kn_box_tree_place(&index->tree, point, steps + 3 * (size_t)vertex);
+    }
+    for (uint32_t triangle = 0; triangle < mesh->index_count / 3; triangle++) {
+        const uint32_t *corners = mesh->indices + 3 * (size_t)triangle;
+        const int16_t *a = steps + 3 * (size_t)corners[0];
+        const int16_t *b = steps + 3 * (size_t)corners[1];
+        const int16_t *c = steps + 3 * (size_t)corners[2];
+        for (int axis = 0; axis < 3; axis++) {
+            items[triangle].low[axis] = kn_lower_step(kn_lower_step(a[axis], b[axis]), c[axis]);
+            items[triangle].high[axis] = kn_higher_step(kn_higher_step(a[axis], b[axis]), c[axis]);
+        }
+        items[triangle].id = triangle;
+    }
+}
+
+/* Copies an index that lies in scratch memory into a block of just the right size. */
+static knoll_mesh_index *pack(const knoll_mesh_index *draft, const kn_boxed_item *items)
+{
+    const uint32_t count = draft->mesh->index_count / 3;
+    const size_t branch_bytes = draft->tree.branch_count * sizeof(kn_branch);
+    const uint64_t bytes = sizeof *draft + CACHE_LINE + branch_bytes + sizeof(uint32_t) * count;
+    knoll_mesh_index *index = kn_allocate(&draft->allocator, bytes, 1);
+    if (!index)
+        return NULL;
+    *index = *draft;
+    index->bytes = bytes;
+    char *behind = (char *)(index + 1);
+    index->tree.branches = (void *)(behind + (CACHE_LINE - (uintptr_t)behind % CACHE_LINE));
+    memcpy(index->tree.branches, draft->tree.branches, branch_bytes);
+    index->triangles = (void *)(index->tree.branches + index->tree.branch_count);
+    for (uint32_t i = 0; i < count; i++)
+        index->triangles[i] = items[i].id;
+    return index;
+}
+
+static knoll_status build(knoll_mesh_index *draft, knoll_mesh_index **index, knoll_error *error)
+{
+    const uint32_t count = draft->mesh->index_count / 3;
+    if (count > KN_MAX_BOXED_ITEMS)
+        return KN_FAIL(error, KNOLL_ERROR_LIMIT, "mesh has %lu triangles, but an index holds %lu",
+                       (unsigned long)count, (unsigned long)KN_MAX_BOXED_ITEMS);
+    const uint64_t bytes = (uint64_t)count * (sizeof(kn_boxed_item) + sizeof(kn_branch)) +
+                           (uint64_t)draft->mesh->vertex_count * 3 * sizeof(int16_t);
+    kn_boxed_item *items = kn_allocate(&draft->allocator, bytes, 1);
+    if (!items)
+        return KN_OUT_OF_MEMORY(error, "the index of a mesh");
+    kn_branch *branches = (void *)(items + count);
+    box_triangles(draft, (void *)(branches + count), items);
+    kn_box_tree_grow(&draft->tree, items, count, TRIANGLES_IN_A_LEAF, draft->convention->row_axis,
+                     branches);
+    *index = pack(draft, items);
+    kn_release(&draft->allocator, items);
+    return *index ? KNOLL_OK : KN_OUT_OF_MEMORY(error, "the index of a mesh");
+}
+
+knoll_status kn_mesh_index_create(const knoll_mesh *mesh, const kn_layout *layout,
+                                  knoll_mesh_index **index, knoll_error *error)
+{
+    *index = NULL;
+    knoll_mesh_index draft = {.mesh = mesh,
+                              .convention = kn_convention_of(layout->options.convention),
+                              .allocator = layout->allocator};
+    draft.lattice.origin[0] = layout->source.origin_x;
+    draft.lattice.cell[0] = layout->source.cell_size;
+    draft.lattice.origin[draft.convention->row_axis] = layout->source.origin_z;
+    draft.lattice.cell[draft.convention->row_axis] = layout->source.cell_size_z;
+    draft.snaps = is_off_lattice(&draft);
+    return build(&draft, index, error);
+}
+
+/* Its owner may have changed its values. */
+static knoll_status check_mesh(const knoll_mesh_index *draft, knoll_error *error)
+{
+    const knoll_mesh *mesh = draft->mesh;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        double point[3];
+        locate(draft, vertex, point);
+        KN_TRY(kn_check_point(point, "a vertex of mesh", error));
+    }
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "mesh.indices[%lu] names no vertex",
+                           (unsigned long)i);
+    return KNOLL_OK;
+}
+
+knoll_status knoll_mesh_index_create(const knoll_mesh *mesh, knoll_convention convention,
+                                     const knoll_allocator *allocator, knoll_mesh_index **index,
+                                     knoll_error *error)
+{
+    KN_REQUIRE(index, error);
+    *index = NULL;
+    KN_REQUIRE(mesh, error);
+    KN_TRY(kn_check_convention(convention, "convention", error));
+    knoll_mesh_index draft = {.mesh = mesh, .convention = kn_convention_of(convention)};
+    KN_TRY(kn_allocator_read(&draft.allocator, allocator, error));
+    KN_TRY(check_mesh(&draft, error));
+    return build(&draft, index, error);
+}
+
+void knoll_mesh_index_destroy(knoll_mesh_index *index)
+{
+    if (index)
+        kn_release(&index->allocator, index);
+}
+
+/* ---- Tracing ---- */
+
+/* As seen along the ray, which passes through x = y = 0. */
+static inline kn_vector project(const knoll_mesh_index *index, uint32_t vertex, const kn_ray *ray)
+{
+    const int *axes = ray->axes;
+    const double x = coordinate(index, vertex, axes[0]) - ray->origin[axes[0]];
+    const double y = coordinate(index, vertex, axes[1]) - ray->origin[axes[1]];
+    const double z = coordinate(index, vertex, axes[2]) - ray->origin[axes[2]];
+    return (kn_vector){x - ray->shear[0] * z, y - ray->shear[1] * z, z};
+}
+
+static bool straddle_zero(double a, double b, double c)
+{
+    return kn_min(kn_min(a, b), c) <= 0.0 && kn_max(kn_max(a, b), c) >= 0.0;
+}
+
+/*
+ * Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. Two triangles compute the
+ * same products for the edge that they share, so no ray is outside both.
+ */
+static void test_triangle(const knoll_mesh_index *index, uint32_t triangle, kn_ray *ray)
+{
+    const uint32_t *corners = index->mesh->indices + 3 * (size_t)triangle;
+    const kn_vector a = project(index, corners[0], ray);
+    const kn_vector b = project(index, corners[1], ray);
+    const kn_vector c = project(index, corners[2], ray);
+    const double u = c.x * b.y - c.y * b.x;
+    const double v = a.x * c.y - a.y * c.x;
+    const double w = b.x * a.y - b.y * a.x;
+    if (kn_min(kn_min(u, v), w) * kn_max(kn_max(u, v), w) < 0.0)
+        return;
+    /* Seen edge on, a triangle that the ray misses can have weights that round to 0. */
+    if (u + v + w == 0.0 || !straddle_zero(a.x, b.x, c.x) || !straddle_zero(a.y, b.y, c.y))
+        return;
+    const double depth = a.z + (v * (b.z - a.z) + w * (c.z - a.z)) / (u + v + w);
+    const double distance = depth * ray->inverse[ray->axes[2]];
+    if (distance < ray->from || distance > ray->to)
+        return;
+    ray->to = distance;
+    ray->mesh = index->mesh;
+    ray->triangle = triangle;
+    ray->weights[0] = u;
+    ray->weights[1] = v;
+    ray->weights[2] = w;
+}
+
+static void test_leaf(const void *user, uint32_t first, uint32_t count, kn_ray *ray)
+{
+    const knoll_mesh_index *index = user;
+    for (uint32_t i = first; i < first + count; i++)
+        test_triangle(index, index->triangles[i], ray);
+}
+
+void kn_mesh_index_trace(const knoll_mesh_index *index, kn_ray *ray)
+{
+    kn_box_tree_trace(&index->tree, ray, test_leaf, index);
+}
+
+knoll_status knoll_mesh_index_cast_ray(const knoll_mesh_index *index, const knoll_ray *ray,
+                                       knoll_hit *hit, knoll_error *error)
+{
+    KN_REQUIRE(index, error);
+    kn_ray own;
+    KN_TRY(kn_ray_cast(&own, ray, index->convention, error));
+    kn_mesh_index_trace(index, &own);
+    return kn_ray_report(&own, hit, error);
+}
+
+knoll_status knoll_mesh_index_probe(const knoll_mesh_index *index, const double point[3],
+                                    knoll_hit *hit, knoll_error *error)
+{
+    KN_REQUIRE(index, error);
+    kn_ray own;
+    KN_TRY(kn_ray_drop(&own, point, index->convention, error));
+    kn_mesh_index_trace(index, &own);
+    return kn_ray_report(&own, hit, error);
+}

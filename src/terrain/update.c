@@ -1,0 +1,221 @@
+/* Edits of a whole map. All that can fail is done before the terrain changes. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "core/source.h"
+#include "terrain/pass.h"
+#include "terrain/terrain.h"
+
+#include <string.h>
+
+/* Chunks from the first to the last, both included, along x and z. */
+typedef struct chunk_range {
+    int64_t first[2], last[2];
+} chunk_range;
+
+typedef struct edit {
+    knoll_terrain *terrain;
+    chunk_range range;
+    /* The chunks of the range, as they now are. */
+    knoll_terrain *fresh;
+    knoll_chunk_change *changes;
+    size_t change_count;
+    kn_buffer chunk_memory;
+} edit;
+
+void knoll_update_options_init(knoll_update_options *options, size_t struct_size)
+{
+    kn_sized_init(options, struct_size, &(knoll_update_options)KNOLL_UPDATE_OPTIONS_INIT);
+}
+
+/* A chunk reads its samples and a margin of one; `mesh` normals also read the chunks around it. */
+static chunk_range range_affected(const kn_layout *layout, const knoll_rect *changed)
+{
+    const int64_t size = layout->options.chunk_size;
+    const int64_t ring = layout->options.normals == KNOLL_NORMALS_MESH ? 1 : 0;
+    const int64_t starts[] = {changed->x, changed->z};
+    const int64_t ends[] = {changed->x + changed->width, changed->z + changed->height};
+    const int64_t samples[] = {layout->source.width, layout->source.height};
+    chunk_range range;
+    for (int way = 0; way < 2; way++) {
+        const int64_t start = starts[way] > 0 ? starts[way] : 0;
+        const int64_t end = ends[way] < samples[way] ? ends[way] : samples[way];
+        if (start >= end)
+            return (chunk_range){{0, 0}, {-1, -1}};
+        const int64_t first = (start < 2 ? 0 : (start - 2) / size) - ring;
+        const int64_t last = end / size + ring;
+        const int64_t chunks = knoll_chunks_along(samples[way], (uint32_t)size);
+        range.first[way] = first > 0 ? first : 0;
+        range.last[way] = last < chunks ? last : chunks - 1;
+    }
+    return range;
+}
+
+static knoll_status choose_range(void *user, int64_t x, int64_t z, bool *wanted, knoll_error *error)
+{
+    (void)error;
+    const chunk_range *range = user;
+    *wanted =
+        x >= range->first[0] && x <= range->last[0] && z >= range->first[1] && z <= range->last[1];
+    return KNOLL_OK;
+}
+
+static bool arrays_are_equal(const void *a, const void *b, size_t count, size_t size)
+{
+    return !a || memcmp(a, b, count * size) == 0;
+}
+
+/* Either may be NULL. They are from one recipe, so they have the same attributes and origin. */
+static bool chunks_are_equal(const knoll_chunk *one, const knoll_chunk *other)
+{
+    if (!one || !other)
+        return one == other;
+    const knoll_mesh *a = one->mesh;
+    const knoll_mesh *b = other->mesh;
+    return a->vertex_count == b->vertex_count && a->index_count == b->index_count &&
+           a->error == b->error &&
+           arrays_are_equal(a->positions, b->positions, a->vertex_count, 3 * sizeof(float)) &&
+           arrays_are_equal(a->normals, b->normals, a->vertex_count, 3 * sizeof(float)) &&
+           arrays_are_equal(a->uvs, b->uvs, a->vertex_count, 2 * sizeof(float)) &&
+           arrays_are_equal(a->tangents, b->tangents, a->vertex_count, 4 * sizeof(float)) &&
+           arrays_are_equal(a->indices, b->indices, a->index_count, sizeof(uint32_t));
+}
+
+static kn_kept_chunk *kept_at(const knoll_terrain *terrain, int64_t x, int64_t z)
+{
+    return (kn_kept_chunk *)knoll_terrain_chunk_at(terrain, x, z);
+}
+
+static knoll_status note_change(edit *work, int64_t x, int64_t z, knoll_error *error)
+{
+    const knoll_chunk *before = knoll_terrain_chunk_at(work->terrain, x, z);
+    const knoll_chunk *after = knoll_terrain_chunk_at(work->fresh, x, z);
+    if (chunks_are_equal(before, after))
+        return KNOLL_OK;
+    work->changes[work->change_count++] =
+        (knoll_chunk_change){x, z, before ? before->mesh : NULL, after ? after->mesh : NULL};
+    if (!after || !work->terrain->is_indexed)
+        return KNOLL_OK;
+    return kn_mesh_index_create(after->mesh, &work->terrain->recipe.layout,
+                                &kept_at(work->fresh, x, z)->index, error);
+}
+
+static knoll_status find_changes(edit *work, knoll_error *error)
+{
+    knoll_terrain *terrain = work->terrain;
+    const knoll_allocator *allocator = &terrain->allocator;
+    const chunk_range *range = &work->range;
+    const int64_t places =
+        (range->last[0] - range->first[0] + 1) * (range->last[1] - range->first[1] + 1);
+    const uint64_t most = (uint64_t)terrain->chunk_count + work->fresh->chunk_count + 1;
+    work->changes = kn_allocate(allocator, (uint64_t)places, sizeof *work->changes);
+    if (!work->changes ||
+        !kn_buffer_reserve(&work->chunk_memory, allocator, most, sizeof(kn_kept_chunk)) ||
+        (terrain->is_indexed && !kn_index_set_reserve(&terrain->ground, allocator, most)))
+        return KN_OUT_OF_MEMORY(error, "the list of chunks");
+    for (int64_t z = range->first[1]; z <= range->last[1]; z++)
+        for (int64_t x = range->first[0]; x <= range->last[0]; x++)
+            KN_TRY(note_change(work, x, z, error));
+    return KNOLL_OK;
+}
+
+static bool comes_before(const knoll_chunk *chunk, const knoll_chunk_change *change)
+{
+    return chunk->z < change->z || (chunk->z == change->z && chunk->x < change->x);
+}
+
+/* Takes the changed chunks from the fresh ones. Returns how many chunks there are in all. */
+static size_t merge(const edit *work, kn_kept_chunk *merged)
+{
+    const knoll_terrain *terrain = work->terrain;
+    size_t count = 0;
+    size_t old = 0;
+    for (size_t i = 0; i < work->change_count; i++) {
+        const knoll_chunk_change *change = &work->changes[i];
+        while (old < terrain->chunk_count && comes_before(&terrain->chunks[old].shown, change))
+            merged[count++] = terrain->chunks[old++];
+        if (change->before)
+            knoll_mesh_index_destroy(terrain->chunks[old++].index);
+        if (change->after) {
+            kn_kept_chunk *fresh = kept_at(work->fresh, change->x, change->z);
+            merged[count++] = *fresh;
+            fresh->shown.mesh = NULL;
+            fresh->index = NULL;
+        }
+    }
+    while (old < terrain->chunk_count)
+        merged[count++] = terrain->chunks[old++];
+    return count;
+}
+
+static void commit(edit *work)
+{
+    knoll_terrain *terrain = work->terrain;
+    const kn_buffer old_memory = terrain->chunk_memory;
+    terrain->chunk_count = merge(work, work->chunk_memory.data);
+    terrain->chunk_memory = work->chunk_memory;
+    terrain->chunks = terrain->chunk_memory.data;
+    work->chunk_memory = old_memory;
+
+    kn_terrain_forget_changes(terrain);
+    terrain->changes = work->changes;
+    terrain->change_count = work->change_count;
+    work->changes = NULL;
+
+    knoll_terrain_stats *stats = &terrain->stats;
+    stats->chunks = stats->triangles = stats->vertices = 0;
+    stats->error = 0.0F;
+    for (size_t i = 0; i < terrain->chunk_count; i++)
+        kn_count_chunk(stats, terrain->chunks[i].shown.mesh);
+    if (terrain->is_indexed)
+        kn_terrain_arrange_ground(terrain);
+}
+
+static knoll_status adopt(kn_recipe *recipe, const knoll_source *source,
+                          const knoll_update_options *options, knoll_error *error)
+{
+    knoll_update_options own = KNOLL_UPDATE_OPTIONS_INIT;
+    KN_TRY(kn_sized_read(&own, options, "options", error));
+    if (recipe->options.choose)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "terrain was made with options.choose, but only a whole map can be updated");
+    KN_TRY(kn_source_replace(&recipe->layout.source, source, error));
+    if (kn_recipe_needs_bound(recipe))
+        recipe->options.keep = 0.0;
+    recipe->options.threads = own.threads;
+    recipe->options.runner = own.runner;
+    recipe->options.progress = own.progress;
+    recipe->options.progress_user = own.progress_user;
+    return KNOLL_OK;
+}
+
+knoll_status knoll_terrain_update(knoll_terrain *terrain, const knoll_source *source,
+                                  const knoll_rect *changed, const knoll_update_options *options,
+                                  knoll_error *error)
+{
+    KN_REQUIRE(terrain, error);
+    KN_TRY(kn_check_rect(changed, "changed", error));
+    kn_recipe recipe = terrain->recipe;
+    KN_TRY(adopt(&recipe, source, options, error));
+    edit work = {.terrain = terrain, .range = range_affected(&recipe.layout, changed)};
+    recipe.options.choose = choose_range;
+    recipe.options.choose_user = &work.range;
+
+    KN_TRY(kn_terrain_create(&recipe, &work.fresh, error));
+    const knoll_status status = find_changes(&work, error);
+    if (status == KNOLL_OK)
+        commit(&work);
+    knoll_terrain_destroy(work.fresh);
+    kn_release(&terrain->allocator, work.changes);
+    kn_buffer_release(&work.chunk_memory, &terrain->allocator);
+    return status;
+}
+
+size_t knoll_terrain_change_count(const knoll_terrain *terrain)
+{
+    return terrain ? terrain->change_count : 0;
+}
+
+const knoll_chunk_change *knoll_terrain_change(const knoll_terrain *terrain, size_t index)
+{
+    return terrain && index < terrain->change_count ? &terrain->changes[index] : NULL;
+}
