@@ -45,7 +45,7 @@ function(knoll_add_test name)
   endif()
 endfunction()
 
-foreach(module base core seam simplify sweep terrain road lod)
+foreach(module base core seam simplify sweep query terrain road lod)
   add_subdirectory(${module})
 endforeach()
 if(KNOLL_IO)

@@ -61,7 +61,8 @@ static group cut(const grower *work, group *part)
             break;
         }
         const int32_t middle = (part->low[way] + part->high[way]) / 2;
-        lower = move_lower_to_front(work->items + part->first, part->count, work->axes[way], middle);
+        lower =
+            move_lower_to_front(work->items + part->first, part->count, work->axes[way], middle);
         part->high[way] = middle;
         upper.low[way] = middle + 1;
     }

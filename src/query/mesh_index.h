@@ -17,8 +17,8 @@ struct knoll_mesh_index {
     uint32_t *triangles;
     const knoll_mesh *mesh;
     /*
-     * Where floats cannot hold a multiple of the cell, neighbours round a shared vertex apart, and a
-     * ray could pass between them. Then each vertex is put back on its sample.
+     * Where floats cannot hold a multiple of the cell, neighbours round a shared vertex apart, and
+     * a ray could pass between them. Then each vertex is put back on its sample.
      */
     bool snaps;
     kn_lattice lattice;

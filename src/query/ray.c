@@ -99,7 +99,8 @@ static void find_normals(const kn_ray *ray, knoll_hit *hit)
         const size_t first = 3 * (size_t)mesh->indices[3 * (size_t)ray->triangle + i];
         corners[i] = kn_vector_of(mesh->positions + first);
         if (mesh->normals)
-            blend = kn_add_scaled(blend, kn_vector_of(mesh->normals + first), fabs(ray->weights[i]));
+            blend =
+                kn_add_scaled(blend, kn_vector_of(mesh->normals + first), fabs(ray->weights[i]));
     }
     const kn_vector area = kn_area_vector(corners[0], corners[1], corners[2]);
     const kn_vector back = {-ray->direction[0], -ray->direction[1], -ray->direction[2]};

@@ -10,7 +10,8 @@ static const struct {
     void (*run)(const bench_settings *settings, const case_list *list);
 } SUITES[] = {{"terrain", suite_terrain}, {"threads", suite_threads}, {"memory", suite_memory},
               {"mesh", suite_mesh},       {"growth", suite_growth},   {"cache", suite_cache},
-              {"sweep", suite_sweep},     {"road", suite_road},       {"levels", suite_levels}};
+              {"sweep", suite_sweep},     {"road", suite_road},       {"rays", suite_rays},
+              {"levels", suite_levels}};
 
 enum {
     SUITE_COUNT = sizeof SUITES / sizeof *SUITES

@@ -11,6 +11,7 @@ void suite_mesh(const bench_settings *settings, const case_list *list);
 void suite_growth(const bench_settings *settings, const case_list *list);
 void suite_cache(const bench_settings *settings, const case_list *list);
 void suite_levels(const bench_settings *settings, const case_list *list);
+void suite_rays(const bench_settings *settings, const case_list *list);
 void suite_road(const bench_settings *settings, const case_list *list);
 void suite_sweep(const bench_settings *settings, const case_list *list);
 

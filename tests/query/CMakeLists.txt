@@ -1,0 +1,1 @@
+knoll_add_test(rays)
