@@ -65,6 +65,7 @@ if(KNOLL_EXAMPLES)
 
   if(KNOLL_IO)
     add_test(NAME examples.tunnel COMMAND example_tunnel)
+    add_subdirectory(viewer)
   endif()
 endif()
 if(TARGET knoll_cli AND UNIX)

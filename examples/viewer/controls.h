@@ -1,0 +1,26 @@
+/* What the keys and the mouse do. */
+#ifndef KNOLL_EXAMPLES_VIEWER_CONTROLS_H
+#define KNOLL_EXAMPLES_VIEWER_CONTROLS_H
+
+#include "painter.h"
+#include "window.h"
+
+typedef struct viewer {
+    GLFWwindow *window;
+    world land;
+    camera eye;
+    painter brush;
+    bool lays_road;
+    /* Where the mouse is in the window. */
+    double cursor[2];
+} viewer;
+
+extern const char CONTROLS_HELP[];
+
+/* Keys and clicks then take effect in glfwPollEvents. */
+void attach_controls(viewer *app);
+
+/* For the keys and buttons that are held down through a frame of so many seconds. */
+void apply_held_controls(viewer *app, double seconds);
+
+#endif

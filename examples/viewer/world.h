@@ -1,0 +1,59 @@
+/* Ground that can be shaped, with one road. It needs OpenGL's context. */
+#ifndef KNOLL_EXAMPLES_VIEWER_WORLD_H
+#define KNOLL_EXAMPLES_VIEWER_WORLD_H
+
+#include "camera.h"
+#include "gpu_terrain.h"
+
+#include <knoll/road.h>
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const knoll_status step = (call);                                                          \
+        if (step != KNOLL_OK)                                                                      \
+            return step;                                                                           \
+    } while (0)
+
+enum {
+    MAX_ROAD_POINTS = 256
+};
+
+/* All zero is none. */
+typedef struct laid_road {
+    knoll_road *line;
+    knoll_earthworks *earthworks;
+    knoll_roadway *roadway;
+    /* One for each piece of the roadway. */
+    gpu_mesh **pieces;
+} laid_road;
+
+/* All zero is closed. It points into itself, so it must not move. */
+typedef struct world {
+    float *heights;
+    knoll_heightfield field;
+    /* The heights without the road. */
+    knoll_source ground;
+    knoll_lod *lod;
+    double road_points[MAX_ROAD_POINTS][3];
+    size_t road_point_count;
+    laid_road road;
+} world;
+
+/* Copies the map's heights. Its first sample comes to lie at x = 0, z = 0. */
+knoll_status open_world(world *land, const knoll_source *map, knoll_terrain_options options,
+                        knoll_error *error);
+
+/* Chooses the nodes for a camera, and brings the GPU up to date. */
+knoll_status update_world(world *land, const camera *eye, double seconds, knoll_error *error);
+
+/* Raises a round hill; or digs a hollow, if `rise` is negative. All is in metres. */
+knoll_status raise_ground(world *land, double x, double z, double radius, double rise,
+                          knoll_error *error);
+
+/* If either fails, the road stays as it was. */
+knoll_status extend_road(world *land, double x, double z, knoll_error *error);
+knoll_status shorten_road(world *land, knoll_error *error);
+
+void close_world(world *land);
+
+#endif

@@ -1,0 +1,137 @@
+/* The viewer looks down on mountains that fill its window, so any background is seen by a crack. */
+#include "mountains.h"
+#include "support/check.h"
+#include "viewer/painter.h"
+#include "viewer/window.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SIDE = 513,
+    WIDTH = 320,
+    HEIGHT = 240,
+    FRAMES = 48,
+    SKIPPED = 77
+};
+
+static const double CELL = 16.0, MIDDLE = 4096.0;
+
+typedef struct flight_log {
+    int background_pixels, road_pixels;
+    size_t stitches, parts_gone;
+} flight_log;
+
+static void open_mountains(world *land)
+{
+    static float heights[SIDE][SIDE];
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++)
+            heights[z][x] = (float)mountain_height(x * CELL, z * CELL);
+    knoll_heightfield field = KNOLL_HEIGHTFIELD_INIT;
+    field.samples = heights;
+    field.width = field.height = SIDE;
+    field.cell_size = CELL;
+    knoll_source source = KNOLL_SOURCE_INIT;
+    assert_int_equal(knoll_heightfield_source(&field, &source, NULL), KNOLL_OK);
+
+    knoll_terrain_options options = KNOLL_TERRAIN_OPTIONS_INIT;
+    options.chunk_size = 16;
+    options.effort = KNOLL_EFFORT_FAST;
+    options.threads = 1;
+    assert_int_equal(open_world(land, &source, options, NULL), KNOLL_OK);
+}
+
+/* A circle around the middle of the map. */
+static camera camera_at(int frame)
+{
+    const double turn = 0.1 * frame;
+    const double x = MIDDLE - 500 * cos(turn), z = MIDDLE - 500 * sin(turn);
+    return (camera){
+        {x, mountain_height(x, z) + 350, z}, turn + 1.0, -0.95, 1.0, WIDTH, HEIGHT, 3.0};
+}
+
+static void edit_on_the_way(world *land, int frame)
+{
+    knoll_error error;
+    if (frame == 10 || frame == 30)
+        assert_int_equal(raise_ground(land, MIDDLE, MIDDLE, 300, frame == 10 ? 60 : -90, &error),
+                         KNOLL_OK);
+    if (frame >= 20 && frame < 23)
+        assert_int_equal(extend_road(land, MIDDLE + 150 * (frame - 21), MIDDLE + 9 * frame, &error),
+                         KNOLL_OK);
+}
+
+static void note_frame(const world *land, flight_log *log)
+{
+    uint8_t *pixels = read_pixels(WIDTH, HEIGHT);
+    assert_non_null(pixels);
+    for (const uint8_t *rgb = pixels; rgb < pixels + 3 * WIDTH * HEIGHT; rgb += 3) {
+        log->background_pixels += rgb[0] > rgb[1] && rgb[2] > rgb[1];
+        log->road_pixels += rgb[0] == rgb[1] && rgb[2] > rgb[1];
+    }
+    free(pixels);
+    const knoll_lod_frame *frame = knoll_lod_get_frame(land->lod);
+    log->parts_gone += frame->went_count;
+    for (size_t i = 0; i < frame->part_count; i++)
+        log->stitches += frame->parts[i]->is_stitch;
+}
+
+/* Most frames build one node at the most, so that coarser ones stand in. */
+static flight_log fly(bool hides_stitches, int frames)
+{
+    world *land = calloc(1, sizeof *land);
+    assert_non_null(land);
+    open_mountains(land);
+    painter brush;
+    assert_int_equal(open_painter(&brush, NULL), KNOLL_OK);
+    brush.background[0] = brush.background[2] = 1.0f;
+    brush.background[1] = 0.0f;
+    brush.hides_stitches = hides_stitches;
+
+    flight_log log = {0};
+    for (int frame = 0; frame < frames; frame++) {
+        const camera eye = camera_at(frame);
+        edit_on_the_way(land, frame);
+        const double seconds = frame % 4 == 0 ? KNOLL_UNTIL_DONE : 0.0;
+        assert_int_equal(update_world(land, &eye, seconds, NULL), KNOLL_OK);
+        paint_world(&brush, land, &eye);
+        note_frame(land, &log);
+    }
+    close_world(land);
+    free(land);
+    print_message("%d pixels of background in %d frames\n", log.background_pixels, frames);
+    return log;
+}
+
+static void test_no_background_shows_through(void **state)
+{
+    (void)state;
+    const flight_log log = fly(false, FRAMES);
+    assert_int_equal(log.background_pixels, 0);
+    assert_true(log.road_pixels > 0 && log.stitches > 0 && log.parts_gone > 0);
+}
+
+static void test_it_does_without_stitches(void **state)
+{
+    (void)state;
+    assert_true(fly(true, FRAMES / 6).background_pixels > 0);
+}
+
+int main(void)
+{
+    GLFWwindow *window;
+    knoll_error error;
+    if (open_window(WIDTH, HEIGHT, 0, &window, &error) != KNOLL_OK) {
+        printf("skipped: %s\n", error.message);
+        return SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_no_background_shows_through),
+        cmocka_unit_test(test_it_does_without_stitches),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    glfwTerminate();
+    return failures;
+}
