@@ -81,6 +81,7 @@ static void include_item(kn_boxed_item *around, const kn_boxed_item *item)
 }
 
 /* Returns the box around the group, with the branch as a child for its id. */
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_WAITING tells how deep it goes. */
 static kn_boxed_item grow_branch(const grower *work, group whole)
 {
     static const kn_boxed_item NOTHING = {
