@@ -85,18 +85,29 @@ knoll_status knoll_lod_update(knoll_lod *lod, const knoll_lod_view *view, double
     return KNOLL_OK;
 }
 
-knoll_status knoll_lod_begin_edit(knoll_lod *lod, knoll_error *error)
+/* Leaves no task running, even if it fails. */
+static knoll_status finish_building(knoll_lod *lod, knoll_error *error)
 {
-    KN_REQUIRE(lod, error);
-    if (lod->is_editing)
-        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "an edit has begun already");
     KN_TRY(kn_lod_collect(lod, KN_WAIT_FOR_ALL, error));
     /* The last edit's nodes must all be built from the same heights, to be shown together. */
     while (lod->is_rebuilding && kn_lod_wish_for_stale(lod)) {
         kn_lod_start_building(lod);
         KN_TRY(kn_lod_collect(lod, KN_WAIT_FOR_ALL, error));
     }
-    lod->is_swap_due |= lod->is_rebuilding;
+    return KNOLL_OK;
+}
+
+knoll_status knoll_lod_begin_edit(knoll_lod *lod, knoll_error *error)
+{
+    KN_REQUIRE(lod, error);
+    if (lod->is_editing)
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "an edit has begun already");
+    knoll_error cause;
+    const knoll_status status = finish_building(lod, &cause);
+    if (status == KNOLL_ERROR_MEMORY)
+        return KN_FAIL(error, status, "%s", cause.message);
+    /* Only an edit can mend a source that fails, so that is left for an update to report. */
+    lod->is_swap_due |= lod->is_rebuilding && status == KNOLL_OK;
     lod->is_rebuilding = false;
     lod->is_editing = true;
     return KNOLL_OK;

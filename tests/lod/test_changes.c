@@ -84,6 +84,29 @@ static void test_lone_sample_counts_after_an_edit_as_in_a_fresh_tree(void **stat
     flight_close(&trip);
 }
 
+static void test_edit_that_cannot_be_built_can_be_undone(void **state)
+{
+    (void)state;
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        flight trip;
+        flight_open(&trip, ground_create(GROUND_FLAT, 0, 9, 9));
+        trip.options.levels = 1;
+        trip.meshing.threads = threads;
+        flight_start(&trip);
+        assert_ok(flight_update(&trip, KNOLL_UNTIL_DONE));
+        /* The first node is sound, so the rebuilding is under way before the last one fails. */
+        const knoll_rect spoilt = {7, 7, 1, 1};
+        assert_ok(flight_edit(&trip, (knoll_rect){1, 1, 1, 1}, 1.0F));
+        assert_ok(flight_edit(&trip, spoilt, INFINITY));
+        assert_ok(flight_update(&trip, 0.0));
+        assert_fails(flight_update(&trip, KNOLL_UNTIL_DONE), KNOLL_ERROR_DATA, &trip.error, "7");
+        assert_ok(flight_edit(&trip, spoilt, 2.0F));
+        assert_ok(flight_update(&trip, KNOLL_UNTIL_DONE));
+        assert_same_as_fresh(&trip);
+        flight_close(&trip);
+    }
+}
+
 static void test_bad_calls_leave_the_frame(void **state)
 {
     (void)state;
@@ -179,6 +202,7 @@ int main(void)
         cmocka_unit_test(test_brush_that_never_rests_still_shows),
         cmocka_unit_test(test_map_can_become_all_hole_and_come_back),
         cmocka_unit_test(test_lone_sample_counts_after_an_edit_as_in_a_fresh_tree),
+        cmocka_unit_test(test_edit_that_cannot_be_built_can_be_undone),
         cmocka_unit_test(test_bad_calls_leave_the_frame),
         cmocka_unit_test(test_each_allocation_failing_leaves_the_frame),
         cmocka_unit_test(test_cancelling_at_any_time_leaves_the_frame),
