@@ -185,3 +185,23 @@ knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options 
     stop_on_failure(knoll_terrain_create(&subject->field, options, &terrain, &error), &error);
     return terrain;
 }
+
+static size_t reflect(int64_t sample, int64_t samples)
+{
+    const int64_t place = sample % (2 * samples - 2);
+    return (size_t)(place < samples ? place : 2 * samples - 2 - place);
+}
+
+float *case_mirrored_heights(const bench_case *subject, size_t side)
+{
+    const knoll_heightfield *field = &subject->field;
+    float *heights = malloc(sizeof(float) * side * side);
+    if (!heights)
+        stop("out of memory for the mirrored map");
+    for (size_t z = 0; z < side; z++)
+        for (size_t x = 0; x < side; x++)
+            heights[z * side + x] =
+                subject->heights[reflect((int64_t)z, field->height) * (size_t)field->width +
+                                 reflect((int64_t)x, field->width)];
+    return heights;
+}

@@ -34,6 +34,9 @@ void cases_destroy(case_list *list);
 knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
                                    knoll_effort effort);
 
+/* The map, mirrored out to a square of so many samples. The caller frees it. */
+float *case_mirrored_heights(const bench_case *subject, size_t side);
+
 knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options *options);
 
 #endif

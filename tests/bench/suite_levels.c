@@ -7,6 +7,7 @@
 #include <knoll/lod.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     LARGE = 4097,
@@ -20,27 +21,19 @@ enum {
 /* A case's map, mirrored out to any size, with a square of it raised. */
 typedef struct world {
     const bench_case *subject;
+    float *heights;
     knoll_source source;
     knoll_terrain_options options;
     knoll_rect brush;
     float lift;
 } world;
 
-static int64_t mirror(int64_t sample, int64_t samples)
-{
-    const int64_t place = sample % (2 * samples - 2);
-    return place < samples ? place : 2 * samples - 2 - place;
-}
-
 static float height_at(const world *map, int64_t x, int64_t z)
 {
-    const knoll_heightfield *field = &map->subject->field;
     const knoll_rect *brush = &map->brush;
     const bool is_raised = x >= brush->x && x < brush->x + brush->width && z >= brush->z &&
                            z < brush->z + brush->height;
-    return map->subject
-               ->heights[mirror(z, field->height) * field->width + mirror(x, field->width)] +
-           (is_raised ? map->lift : 0.0F);
+    return map->heights[z * LARGE + x] + (is_raised ? map->lift : 0.0F);
 }
 
 static knoll_status read_world(void *user, const knoll_window *window, knoll_error *error)
@@ -162,6 +155,7 @@ void suite_levels(const bench_settings *settings, const case_list *list)
     for (int row = 0; row < list->count; row++) {
         const bench_case *subject = &list->cases[row];
         world map = {.subject = subject,
+                     .heights = case_mirrored_heights(subject, LARGE),
                      .source = KNOLL_SOURCE_INIT,
                      .options = case_options(subject, settings, settings->efforts[0].effort)};
         map.options.normals = KNOLL_NORMALS_SAMPLES;
@@ -170,6 +164,7 @@ void suite_levels(const bench_settings *settings, const case_list *list)
         map.source.width = map.source.height = LARGE;
         map.source.cell_size = subject->field.cell_size;
         measure(figures, row, &map, settings->repeats);
+        free(map.heights);
     }
     table_print_and_destroy(figures);
 }

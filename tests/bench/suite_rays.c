@@ -14,26 +14,6 @@ enum {
     SLOW_RAYS = 500
 };
 
-static size_t reflect(int64_t sample, int64_t samples)
-{
-    const int64_t place = sample % (2 * samples - 2);
-    return (size_t)(place < samples ? place : 2 * samples - 2 - place);
-}
-
-static float *mirrored_heights(const bench_case *subject, size_t side)
-{
-    const knoll_heightfield *field = &subject->field;
-    float *heights = malloc(sizeof(float) * side * side);
-    if (!heights)
-        stop("out of memory for the mirrored map");
-    for (size_t z = 0; z < side; z++)
-        for (size_t x = 0; x < side; x++)
-            heights[z * side + x] =
-                subject->heights[reflect((int64_t)z, field->height) * (size_t)field->width +
-                                 reflect((int64_t)x, field->width)];
-    return heights;
-}
-
 static void cross(const double a[3], const double b[3], double product[3])
 {
     product[0] = a[1] * b[2] - a[2] * b[1];
@@ -117,7 +97,7 @@ static void time_rays(const knoll_lod *lod, const knoll_mesh *plain, const knoll
 static void measure(const bench_settings *settings, const bench_case *subject, table *figures,
                     int row)
 {
-    float *heights = mirrored_heights(subject, SIDE);
+    float *heights = case_mirrored_heights(subject, SIDE);
     knoll_heightfield field = subject->field;
     field.samples = heights;
     field.width = field.height = SIDE;
