@@ -119,7 +119,8 @@ typedef struct knoll_lod_frame {
     /** Those of the frame before that this one has not. They last until the next update. */
     knoll_lod_part *const *went;
     size_t went_count;
-    /** How many nodes are wanted but not yet built. 0 once the detail is all there. */
+    /** How many nodes are wanted but not yet built. 0 once the detail is all there, or the memory
+     * budget is spent. */
     size_t missing;
     uint64_t triangles;
     /** Of all the meshes that are kept. */
@@ -147,8 +148,8 @@ KNOLL_API knoll_status knoll_lod_begin_edit(knoll_lod *lod, knoll_error *error);
 
 /**
  * Says which samples have other heights, holes or limits now; any part off the map is ignored.
- * Later updates rebuild the drawn nodes that this touches, and swap them in together; meanwhile the
- * choice of nodes stands still. Others are rebuilt when they are next wanted.
+ * Later updates rebuild the drawn nodes that this touches, and swap them in together; meanwhile
+ * those keep their level. Others are rebuilt when they are next wanted.
  *
  * `source`, unless it is NULL, takes the place of the old one, as when a road is laid. It has the
  * same size, cells and origin. If the call fails, the edit is still open.

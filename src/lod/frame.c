@@ -25,7 +25,8 @@ static void swap_lists(kn_list *one, kn_list *other)
 
 static void take_successor(knoll_lod *lod, kn_lod_node *node)
 {
-    if (kn_lod_part_due(lod, node) == node->part)
+    const bool stays = node->chosen == lod->plan_number;
+    if (!node->successor || (stays && kn_lod_part_due(lod, node) == node->part))
         return;
     kn_lod_retire(lod, node->part);
     node->part = node->successor;
@@ -34,10 +35,6 @@ static void take_successor(knoll_lod *lod, kn_lod_node *node)
 
 static void commit_nodes(knoll_lod *lod)
 {
-    /* A frozen plan splits what the last frame split. */
-    for (kn_lod_node *node = lod->newest; lod->is_frozen && node && node->used >= lod->kept_since;
-         node = node->older)
-        node->split += node->split == lod->frame_number;
     lod->frame_number++;
     for (size_t i = 0; i < lod->drawn.count; i++)
         take_successor(lod, lod->drawn.items[i]);
@@ -47,8 +44,8 @@ static void commit_nodes(knoll_lod *lod)
         ((kn_lod_node *)lod->chosen.items[i])->drawn = lod->frame_number;
     swap_lists(&lod->drawn, &lod->chosen);
     lod->is_swap_due = false;
-    lod->is_rebuilding = lod->is_frozen;
-    lod->kept_since = lod->is_frozen ? lod->kept_since : lod->update_number;
+    lod->is_rebuilding = lod->is_amid_edit;
+    lod->kept_since = lod->update_number;
 }
 
 static void commit_parts(knoll_lod *lod, const knoll_lod_view *view)

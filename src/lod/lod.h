@@ -102,7 +102,8 @@ struct knoll_lod {
     kn_wish *wishes;
     size_t wish_count, missing;
     uint64_t bytes_in_use;
-    bool is_frozen;
+    /* Some drawn nodes are stale. */
+    bool is_amid_edit;
 
     /* The frame's nodes and parts, and the parts of the one in the making. */
     kn_list drawn, parts, came, went, next_parts;
@@ -194,13 +195,14 @@ static inline bool kn_lod_has_place(const knoll_lod *lod, kn_node_key key)
 /* In the plan. */
 static inline bool kn_lod_is_split(const knoll_lod *lod, const kn_lod_node *node)
 {
-    return lod->is_frozen ? node->split == lod->frame_number : node->parted == lod->plan_number;
+    return node->parted == lod->plan_number;
 }
 
 /* The part that a chosen node would show in the frame in the making. */
 static inline kn_part *kn_lod_part_due(const knoll_lod *lod, const kn_lod_node *node)
 {
-    return node->successor && (lod->is_swap_due || !lod->is_frozen) ? node->successor : node->part;
+    return node->successor && (lod->is_swap_due || !lod->is_amid_edit) ? node->successor
+                                                                       : node->part;
 }
 
 #endif

@@ -150,21 +150,44 @@ static void choose(knoll_lod *lod, kn_lod_node *node)
     kn_list_add(&lod->chosen, node);
 }
 
-/* The node is up to date, or else was split in the last frame, and so has children that can be
- * drawn. */
+/*
+ * Whether a node shows ground from before an edit that is still being built, or has such a node
+ * under it. Anything from after the edit would not fit beside those, so they stay just as they are.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KN_MAX_LEVELS. */
+static bool is_held(const knoll_lod *lod, const kn_lod_node *node)
+{
+    if (!node || !lod->is_amid_edit)
+        return false;
+    if (!was_split(lod, node))
+        return node->drawn == lod->frame_number && (node->is_stale || node->successor);
+    for (int i = 0; i < 4; i++)
+        if (is_held(lod, kn_lod_find(lod, kn_child_key(node->key, i))))
+            return true;
+    return false;
+}
+
+/* A stale node that is not held was split in the last frame, and so has children that can be drawn.
+ */
+static bool is_to_split(const planner *work, kn_lod_node *node)
+{
+    knoll_lod *lod = work->lod;
+    if (is_held(lod, node))
+        return was_split(lod, node);
+    const double urgency = urgency_of(work, node);
+    if (urgency <= 1.0 && node->is_stale)
+        wish_for(lod, node->key, 1.0);
+    return was_split(lod, node) ? urgency > 1.0 || node->is_stale
+                                : urgency > 1.0 && has_all_children(work, node, urgency);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KN_MAX_LEVELS. */
 static void visit(const planner *work, kn_lod_node *node)
 {
     knoll_lod *lod = work->lod;
     use(lod, node);
     learn_heights(lod, node);
-    const double urgency = urgency_of(work, node);
-    if (urgency <= 1.0 && node->is_stale)
-        wish_for(lod, node->key, 1.0);
-    const bool splits = was_split(lod, node)
-                            ? urgency > 1.0 || node->is_stale
-                            : urgency > 1.0 && has_all_children(work, node, urgency);
-    if (!splits) {
+    if (!is_to_split(work, node)) {
         choose(lod, node);
         return;
     }
@@ -190,9 +213,9 @@ static void visit_top(const planner *work, kn_node_key key)
     const double most = work->view->distance * (was_shown ? 1.0 + lod->options.hysteresis : 1.0);
     if (most > 0.0 && distance > most)
         return;
-    if (node && (!node->is_stale || was_shown))
+    if (was_shown || (node && !node->is_stale && !lod->is_amid_edit))
         visit(work, node);
-    else
+    else if (!lod->is_amid_edit)
         wish_for(lod, key, TOP_URGENCY / (1.0 + distance));
 }
 
@@ -207,20 +230,15 @@ bool kn_lod_wish_for_stale(knoll_lod *lod)
     return lod->missing > 0;
 }
 
-static void start_plan(knoll_lod *lod)
-{
-    lod->plan_number++;
-    lod->chosen.count = lod->parents.count = 0;
-}
-
 static void visit_tops(knoll_lod *lod, const knoll_lod_view *view, bool may_grow)
 {
     const kn_turn half = kn_turn_by(0.5 * view->field_of_view);
     const planner work = {lod, view,
                           0.5 * view->screen_height * half.cosine / (half.sine * view->pixel_error),
                           may_grow};
-    start_plan(lod);
-    lod->bytes_in_use = lod->wish_count = lod->missing = 0;
+    lod->plan_number++;
+    lod->bytes_in_use = lod->chosen.count = lod->parents.count = 0;
+    lod->is_amid_edit = kn_lod_wish_for_stale(lod);
     const knoll_rect tops = kn_lod_tops_in_reach(lod, view);
     for (int64_t z = tops.z; z < tops.z + tops.height; z++)
         for (int64_t x = tops.x; x < tops.x + tops.width; x++)
@@ -229,15 +247,6 @@ static void visit_tops(knoll_lod *lod, const knoll_lod_view *view, bool may_grow
 
 void kn_lod_plan(knoll_lod *lod, const knoll_lod_view *view)
 {
-    /* A node from after an edit would not fit a neighbour from before it. */
-    lod->is_frozen = kn_lod_wish_for_stale(lod);
-    if (lod->is_frozen) {
-        start_plan(lod);
-        for (size_t i = 0; i < lod->drawn.count; i++)
-            choose(lod, lod->drawn.items[i]);
-        return;
-    }
-
     const bool had_room = lod->bytes_in_use < lod->options.memory_budget;
     visit_tops(lod, view, had_room);
     /* The camera has left behind what filled the budget. */

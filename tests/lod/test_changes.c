@@ -56,6 +56,27 @@ static void test_brush_that_never_rests_still_shows(void **state)
     flight_close(&trip);
 }
 
+static void test_detail_follows_the_camera_while_a_brush_never_rests(void **state)
+{
+    (void)state;
+    flight trip;
+    flight_open(&trip, ground_create(GROUND_HILLS, 1, 65, 65));
+    trip.meshing.threads = 2;
+    flight_start(&trip);
+    flight_move(&trip, 2.0, *ground_at(&trip.land, 2, 2), 2.0);
+    assert_ok(flight_update(&trip, KNOLL_UNTIL_DONE));
+    assert_null(flight_node(&trip, 0, 15, 15));
+
+    /* Each begin waits for what the update before it started. */
+    flight_move(&trip, 62.0, *ground_at(&trip.land, 62, 62), 62.0);
+    for (int stroke = 0; stroke < 60; stroke++) {
+        assert_ok(flight_edit(&trip, (knoll_rect){2, 2, 1, 1}, (float)stroke));
+        assert_ok(flight_update(&trip, 0.0));
+    }
+    assert_non_null(flight_node(&trip, 0, 15, 15));
+    flight_close(&trip);
+}
+
 static void test_map_can_become_all_hole_and_come_back(void **state)
 {
     (void)state;
@@ -200,6 +221,7 @@ int main(void)
         cmocka_unit_test(test_only_nodes_that_read_an_edit_are_rebuilt),
         cmocka_unit_test(test_nodes_of_an_edit_come_together),
         cmocka_unit_test(test_brush_that_never_rests_still_shows),
+        cmocka_unit_test(test_detail_follows_the_camera_while_a_brush_never_rests),
         cmocka_unit_test(test_map_can_become_all_hole_and_come_back),
         cmocka_unit_test(test_lone_sample_counts_after_an_edit_as_in_a_fresh_tree),
         cmocka_unit_test(test_edit_that_cannot_be_built_can_be_undone),
