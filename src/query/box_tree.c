@@ -1,5 +1,7 @@
 #include "query/box_tree.h"
 
+#include <string.h>
+
 #define LAST_STEP 32766
 
 /* A side lies up to a step beyond its number. The margin also covers all rounding in floats. */
@@ -10,6 +12,11 @@
 
 /* A branch makes two cuts, of at most 32 by place and 29 by count, and leaves three waiting. */
 #define MAX_WAITING 104
+
+#define COUNT_MASK ((1U << KN_COUNT_BITS) - 1)
+
+/* The rank of a child that the ray misses. Its count of items is not 0, so it is no branch. */
+#define NO_CHILD UINT64_MAX
 
 /* ---- Growing ---- */
 
@@ -135,11 +142,6 @@ typedef struct stepper {
     double start, margin;
 } stepper;
 
-typedef struct waiting {
-    uint32_t child;
-    float entry;
-} waiting;
-
 static bool enter(const kn_box_tree *tree, const kn_ray *ray, stepper *steps)
 {
     const kn_box *box = &tree->box;
@@ -200,26 +202,53 @@ static void cross_boxes(const kn_branch *branch, const stepper *steps, float end
     }
 }
 
-/* Adds the children that the ray crosses, with the nearest last. Returns the new count. */
-static int open_branch(const kn_branch *branch, const stepper *steps, float end, waiting *stack,
-                       int count)
+/* Where the ray enters a child, above the child itself, so that integers order them with no branch.
+ */
+static uint64_t rank_of(const kn_branch *branch, const float entries[4], const float exits[4],
+                        int i)
+{
+    uint32_t bits;
+    memcpy(&bits, &entries[i], sizeof bits);
+    const bool is_crossed = (entries[i] <= exits[i]) & (branch->children[i] != 0);
+    return ((uint64_t)(bits & INT32_MAX) << 32 | branch->children[i]) | ((uint64_t)is_crossed - 1);
+}
+
+static void order(uint64_t *nearer, uint64_t *farther)
+{
+    const uint64_t one = *nearer;
+    const uint64_t other = *farther;
+    *nearer = one < other ? one : other;
+    *farther = one < other ? other : one;
+}
+
+/* Returns the nearest child that the ray crosses, and stacks the others with the nearest last. */
+static uint64_t open_branch(const kn_branch *branch, const stepper *steps, float end,
+                            uint64_t *stack, int *count)
 {
     float entries[4];
     float exits[4];
     cross_boxes(branch, steps, end, entries, exits);
-    const int first = count;
-    for (int i = 0; i < 4; i++) {
-        stack[count] = (waiting){branch->children[i], entries[i]};
-        count += (entries[i] <= exits[i]) & (branch->children[i] != 0);
+    uint64_t ranks[4];
+    for (int i = 0; i < 4; i++)
+        ranks[i] = rank_of(branch, entries, exits, i);
+    order(&ranks[0], &ranks[1]);
+    order(&ranks[2], &ranks[3]);
+    order(&ranks[0], &ranks[2]);
+    order(&ranks[1], &ranks[3]);
+    order(&ranks[1], &ranks[2]);
+    for (int i = 3; i > 0; i--) {
+        stack[*count] = ranks[i];
+        *count += ranks[i] != NO_CHILD;
     }
-    for (int i = first + 1; i < count; i++) {
-        const waiting child = stack[i];
-        int place = i;
-        for (; place > first && stack[place - 1].entry < child.entry; place--)
-            stack[place] = stack[place - 1];
-        stack[place] = child;
-    }
-    return count;
+    return ranks[0];
+}
+
+static float entry_of(uint64_t rank)
+{
+    const uint32_t bits = (uint32_t)(rank >> 32);
+    float entry;
+    memcpy(&entry, &bits, sizeof entry);
+    return entry;
 }
 
 void kn_box_tree_trace(const kn_box_tree *tree, kn_ray *ray, kn_leaf_fn visit, const void *user)
@@ -228,18 +257,17 @@ void kn_box_tree_trace(const kn_box_tree *tree, kn_ray *ray, kn_leaf_fn visit, c
     if (tree->branch_count == 0 || !enter(tree, ray, &steps))
         return;
     float end = steps_left(tree, ray, &steps);
-    waiting stack[MAX_WAITING];
-    stack[0] = (waiting){0, 0.0F};
+    uint64_t stack[MAX_WAITING];
+    stack[0] = 0;
     for (int count = 1; count > 0;) {
-        const waiting next = stack[--count];
-        if (next.entry > end)
+        uint64_t next = stack[--count];
+        if (entry_of(next) > end)
             continue;
-        const uint32_t number = next.child >> KN_COUNT_BITS;
-        const uint32_t items = next.child & ((1U << KN_COUNT_BITS) - 1);
-        if (items == 0) {
-            count = open_branch(&tree->branches[number], &steps, end, stack, count);
-        } else {
-            visit(user, number, items, ray);
+        while ((next & COUNT_MASK) == 0)
+            next = open_branch(&tree->branches[(uint32_t)next >> KN_COUNT_BITS], &steps, end, stack,
+                               &count);
+        if (next != NO_CHILD) {
+            visit(user, (uint32_t)next >> KN_COUNT_BITS, (uint32_t)next & COUNT_MASK, ray);
             end = steps_left(tree, ray, &steps);
         }
     }

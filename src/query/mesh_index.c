@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define TRIANGLES_IN_A_LEAF 4
+#define TRIANGLES_IN_A_LEAF 3
 #define CACHE_LINE 64
 
 static double on_lattice(const kn_lattice *lattice, int axis, double place)
