@@ -37,6 +37,14 @@ static inline void kn_to_engine(const kn_convention *axes, kn_vector a, double v
     values[2] = axes->up_axis == 1 ? row : a.y;
 }
 
+static inline void kn_store_for_engine(const kn_convention *axes, kn_vector a, float values[3])
+{
+    double engine[3];
+    kn_to_engine(axes, a, engine);
+    for (int axis = 0; axis < 3; axis++)
+        values[axis] = (float)engine[axis];
+}
+
 static inline bool kn_is_left_handed(const kn_convention *axes)
 {
     return (axes->up_axis == 2) != axes->rows_run_north;

@@ -58,14 +58,6 @@ void kn_draft_mesh(kn_road_draft *draft, const knoll_mesh *mesh)
     }
 }
 
-static void store(const kn_convention *axes, kn_vector a, float values[3])
-{
-    double engine[3];
-    kn_to_engine(axes, a, engine);
-    for (int axis = 0; axis < 3; axis++)
-        values[axis] = (float)engine[axis];
-}
-
 /* The texture lies on the face as seen along the axis that it most nearly looks down. */
 static vertex vertex_of(const kn_road_draft *draft, kn_vector corner, kn_vector normal)
 {
@@ -74,8 +66,8 @@ static vertex vertex_of(const kn_road_draft *draft, kn_vector corner, kn_vector 
     const double u = is_level || fabs(normal.z) > fabs(normal.x) ? local.x : local.z;
     vertex made = {.uv = {(float)(u / draft->uv_repeat),
                           (float)((is_level ? local.z : -local.y) / draft->uv_repeat)}};
-    store(draft->road->axes, local, made.position);
-    store(draft->road->axes, normal, made.normal);
+    kn_store_for_engine(draft->road->axes, local, made.position);
+    kn_store_for_engine(draft->road->axes, normal, made.normal);
     return made;
 }
 

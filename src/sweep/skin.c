@@ -1,19 +1,11 @@
 #include "sweep/skin.h"
 
-static void store(const kn_plan *plan, kn_vector a, vec3 values)
-{
-    double engine[3];
-    kn_to_engine(plan->path->axes, a, engine);
-    for (int axis = 0; axis < 3; axis++)
-        values[axis] = (float)engine[axis];
-}
-
 static kn_placing placing_of(const kn_plan *plan, kn_vector centre, kn_vector x, kn_vector y)
 {
     kn_placing placing;
-    store(plan, centre, placing.centre);
-    store(plan, x, placing.x_axis);
-    store(plan, y, placing.y_axis);
+    kn_store_for_engine(plan->path->axes, centre, placing.centre);
+    kn_store_for_engine(plan->path->axes, x, placing.x_axis);
+    kn_store_for_engine(plan->path->axes, y, placing.y_axis);
     return placing;
 }
 
@@ -109,7 +101,8 @@ void kn_skin_cap(const kn_skin *skin, const kn_ring *ring, bool is_end, uint32_t
         kn_vertex out = {.uv = {turns_u ? 1.0F - vertex->u : vertex->u,
                                 plan->path->axes->rows_run_north ? 1.0F - vertex->v : vertex->v}};
         kn_place(&placing, vertex->x, vertex->y, out.position);
-        store(plan, kn_scale(facing, plan->options.inward ? -1.0 : 1.0), out.normal);
+        kn_store_for_engine(plan->path->axes, kn_scale(facing, plan->options.inward ? -1.0 : 1.0),
+                            out.normal);
         kn_normalise(out.normal);
         kn_skin_vertex(skin, first_vertex + i, &out);
     }
