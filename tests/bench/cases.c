@@ -49,7 +49,7 @@ static bench_case *add_case(case_list *list, const bench_settings *settings, con
     return &list->cases[list->count++];
 }
 
-static void allocate_heights(bench_case *subject, int64_t width, int64_t height, double cell_size)
+void case_allocate_heights(bench_case *subject, int64_t width, int64_t height, double cell_size)
 {
     subject->heights = allocate_or_stop((size_t)(width * height), sizeof(float));
     subject->field = (knoll_heightfield)KNOLL_HEIGHTFIELD_INIT;
@@ -73,7 +73,7 @@ static void read_heights(bench_case *subject, const char *path, double cell_size
     if (png_get_channels(png, info) != 1)
         stop("%s is not grey", path);
     const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    allocate_heights(subject, width, height, cell_size);
+    case_allocate_heights(subject, width, height, cell_size);
     png_bytepp rows = png_get_rows(png, info);
     for (int64_t z = 0; z < height; z++)
         for (int64_t x = 0; x < width; x++)
@@ -138,7 +138,7 @@ static void add_generated_cases(case_list *list, const bench_settings *settings)
         if (!subject)
             continue;
         const double cell = GENERATED[i].cell_size;
-        allocate_heights(subject, GENERATED_SIDE, GENERATED_SIDE, cell);
+        case_allocate_heights(subject, GENERATED_SIDE, GENERATED_SIDE, cell);
         for (int z = 0; z < GENERATED_SIDE; z++)
             for (int x = 0; x < GENERATED_SIDE; x++)
                 subject->heights[z * GENERATED_SIDE + x] =
@@ -166,6 +166,19 @@ void cases_destroy(case_list *list)
     free(list);
 }
 
+case_list *cases_one_of_each_map(const case_list *list)
+{
+    case_list *maps = allocate_or_stop(1, sizeof *maps);
+    for (int i = 0; i < list->count; i++) {
+        if (is_case(maps, list->cases[i].map))
+            continue;
+        bench_case *added = &maps->cases[maps->count++];
+        *added = list->cases[i];
+        snprintf(added->name, sizeof added->name, "%s", list->cases[i].map);
+    }
+    return maps;
+}
+
 knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
                                    knoll_effort effort)
 {
@@ -184,6 +197,27 @@ knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options 
     knoll_error error;
     stop_on_failure(knoll_terrain_create(&subject->field, options, &terrain, &error), &error);
     return terrain;
+}
+
+knoll_source case_source(const bench_case *subject)
+{
+    knoll_source source = KNOLL_SOURCE_INIT;
+    knoll_error error;
+    stop_on_failure(knoll_heightfield_source(&subject->field, &source, &error), &error);
+    return source;
+}
+
+static knoll_status drop_chunk(void *user, const knoll_chunk *chunk, knoll_error *error)
+{
+    (void)user, (void)chunk, (void)error;
+    return KNOLL_OK;
+}
+
+void case_stream(const bench_case *subject, const knoll_terrain_options *options)
+{
+    const knoll_source source = case_source(subject);
+    knoll_error error;
+    stop_on_failure(knoll_terrain_stream(&source, options, drop_chunk, NULL, NULL, &error), &error);
 }
 
 static size_t reflect(int64_t sample, int64_t samples)

@@ -30,6 +30,12 @@ typedef struct case_list {
 case_list *cases_load(const bench_settings *settings);
 void cases_destroy(case_list *list);
 
+/* The first case of each map, named for the map. It borrows the heights, so free() is its end. */
+case_list *cases_one_of_each_map(const case_list *list);
+
+/* Gives the case a field of zeros. */
+void case_allocate_heights(bench_case *subject, int64_t width, int64_t height, double cell_size);
+
 /* The options that every suite starts from, for one thread. */
 knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
                                    knoll_effort effort);
@@ -38,5 +44,11 @@ knoll_terrain_options case_options(const bench_case *subject, const bench_settin
 float *case_mirrored_heights(const bench_case *subject, size_t side);
 
 knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options *options);
+
+/* Meshes the map as a stream, and drops the chunks. */
+void case_stream(const bench_case *subject, const knoll_terrain_options *options);
+
+/* It borrows the case. */
+knoll_source case_source(const bench_case *subject);
 
 #endif

@@ -11,7 +11,7 @@ static const struct {
 } SUITES[] = {{"terrain", suite_terrain}, {"threads", suite_threads}, {"memory", suite_memory},
               {"mesh", suite_mesh},       {"growth", suite_growth},   {"cache", suite_cache},
               {"sweep", suite_sweep},     {"road", suite_road},       {"rays", suite_rays},
-              {"levels", suite_levels}};
+              {"levels", suite_levels},   {"grid", suite_grid},       {"ground", suite_ground}};
 
 enum {
     SUITE_COUNT = sizeof SUITES / sizeof *SUITES

@@ -1,5 +1,4 @@
 /* Working memory, as the allocator sees it. The heights are never counted. */
-#include "stop.h"
 #include "suites.h"
 #include "support/ledger.h"
 #include "table.h"
@@ -18,23 +17,13 @@ static double megabytes_beyond_output(const bench_case *subject, knoll_terrain_o
     return (double)working / MEGABYTE;
 }
 
-static knoll_status drop_chunk(void *user, const knoll_chunk *chunk, knoll_error *error)
-{
-    (void)user, (void)chunk, (void)error;
-    return KNOLL_OK;
-}
-
 /* The whole peak of a stream, with the chunks that wait for their neighbours. */
 static double megabytes_of_stream(const bench_case *subject, knoll_terrain_options options)
 {
     ledger book;
     ledger_open(&book, -1);
     options.allocator = &book.allocator;
-    knoll_source source = KNOLL_SOURCE_INIT;
-    knoll_error error;
-    stop_on_failure(knoll_heightfield_source(&subject->field, &source, &error), &error);
-    stop_on_failure(knoll_terrain_stream(&source, &options, drop_chunk, NULL, NULL, &error),
-                    &error);
+    case_stream(subject, &options);
     return (double)atomic_load(&book.peak_bytes) / MEGABYTE;
 }
 
