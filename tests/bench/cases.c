@@ -4,14 +4,11 @@
 #include "mountains.h"
 #include "stop.h"
 
+#include <knoll/io.h>
+
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    GENERATED_SIDE = 1025
-};
 
 static const struct {
     const char *map;
@@ -22,7 +19,8 @@ static const struct {
 
 static bool answers_to(const bench_case *subject, const char *list)
 {
-    return list_holds(list, subject->map) || list_holds(list, subject->name);
+    return list_holds(list, "all") || list_holds(list, subject->map) ||
+           list_holds(list, subject->name);
 }
 
 static bool is_case(const void *user, const char *name)
@@ -34,18 +32,17 @@ static bool is_case(const void *user, const char *name)
     return false;
 }
 
-/* Adds a case with no heights yet, or returns NULL if the settings leave it out. */
+/* Names the case and adds a copy of it, or returns NULL if the settings leave it out. */
 static bench_case *add_case(case_list *list, const bench_settings *settings, const char *map,
-                            float max_error)
+                            bench_case *added)
 {
-    bench_case added = {.max_error = max_error, .delatin_triangles = NAN};
-    snprintf(added.map, sizeof added.map, "%s", map);
-    snprintf(added.name, sizeof added.name, "%s@%g", added.map, max_error);
-    if (!answers_to(&added, settings->cases))
+    snprintf(added->map, sizeof added->map, "%s", map);
+    snprintf(added->name, sizeof added->name, "%s@%g", added->map, added->max_error);
+    if (!answers_to(added, settings->cases))
         return NULL;
     if (list->count == MAX_CASES)
         stop("there are more than %d cases", MAX_CASES);
-    list->cases[list->count] = added;
+    list->cases[list->count] = *added;
     return &list->cases[list->count++];
 }
 
@@ -59,40 +56,39 @@ void case_allocate_heights(bench_case *subject, int64_t width, int64_t height, d
     subject->field.cell_size = subject->field.cell_size_z = cell_size;
 }
 
+/* A size or scale of 0 is the file's own, or else the default of `knoll bake`. */
 static void read_heights(bench_case *subject, const char *path, double cell_size, double scale)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        stop("cannot open %s", path);
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-    png_infop info = png_create_info_struct(png);
-    if (setjmp(png_jmpbuf(png)))
-        stop("cannot read %s", path);
-    png_init_io(png, file);
-    png_read_png(png, info, PNG_TRANSFORM_EXPAND_16, NULL);
-    if (png_get_channels(png, info) != 1)
-        stop("%s is not grey", path);
-    const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    case_allocate_heights(subject, width, height, cell_size);
-    png_bytepp rows = png_get_rows(png, info);
-    for (int64_t z = 0; z < height; z++)
-        for (int64_t x = 0; x < width; x++)
-            subject->heights[z * width + x] =
-                (float)(png_get_uint_16(rows[z] + 2 * x) * scale / UINT16_MAX);
-    png_destroy_read_struct(&png, &info, NULL);
-    fclose(file);
+    snprintf(subject->path, sizeof subject->path, "%s", path);
+    subject->height_scale = scale;
+    knoll_heightmap_options options = KNOLL_HEIGHTMAP_OPTIONS_INIT;
+    options.cell_size = cell_size;
+    options.has_height_scale = scale > 0.0;
+    options.height_scale = scale;
+    knoll_heightmap *map;
+    knoll_error error;
+    stop_on_failure(knoll_heightmap_open(path, &options, &map, &error), &error);
+    const knoll_heightmap_info *info = knoll_heightmap_get_info(map);
+    case_allocate_heights(subject, info->width, info->height, info->cell_size);
+    subject->field.cell_size_z = info->cell_size_z;
+    const knoll_rect whole = {0, 0, info->width, info->height};
+    stop_on_failure(
+        knoll_source_read(knoll_heightmap_source(map), &whole, subject->heights, &error), &error);
+    knoll_heightmap_destroy(map);
+    if (case_solid_cells(subject) == 0)
+        stop("%s has no cell with four heights", path);
 }
 
 static void add_given_files(case_list *list, const bench_settings *settings)
 {
-    const double cell_size = settings->cell_size > 0.0 ? settings->cell_size : 1.0;
-    const float max_error =
-        settings->max_error == KNOLL_QUARTER_CELL ? (float)(cell_size / 4.0) : settings->max_error;
     for (int i = 0; i < settings->file_count; i++) {
         const char *path = settings->files[i], *slash = strrchr(path, '/');
-        bench_case *subject = add_case(list, settings, slash ? slash + 1 : path, max_error);
-        if (subject)
-            read_heights(subject, path, cell_size, settings->height_scale);
+        bench_case given = {.max_error = settings->max_error, .delatin_triangles = NAN};
+        read_heights(&given, path, settings->cell_size, settings->height_scale);
+        if (given.max_error == KNOLL_QUARTER_CELL)
+            given.max_error = (float)(fmin(given.field.cell_size, given.field.cell_size_z) / 4.0);
+        if (!add_case(list, settings, slash ? slash + 1 : path, &given))
+            free(given.heights);
     }
 }
 
@@ -119,12 +115,11 @@ static bool add_listed_cases(case_list *list, const bench_settings *settings)
     if (!csv_open(&peers, settings->data_folder, "peers.csv"))
         return false;
     while (csv_next_row(&peers)) {
-        bench_case *subject =
-            add_case(list, settings, csv_text(&peers, "map"), (float)csv_number(&peers, "bound_m"));
-        if (!subject)
-            continue;
-        subject->delatin_triangles = csv_number(&peers, "delatin_triangles");
-        read_listed_map(subject, settings->data_folder);
+        bench_case listed = {.max_error = (float)csv_number(&peers, "bound_m"),
+                             .delatin_triangles = csv_number(&peers, "delatin_triangles")};
+        bench_case *subject = add_case(list, settings, csv_text(&peers, "map"), &listed);
+        if (subject)
+            read_listed_map(subject, settings->data_folder);
     }
     csv_close(&peers);
     return true;
@@ -133,16 +128,17 @@ static bool add_listed_cases(case_list *list, const bench_settings *settings)
 static void add_generated_cases(case_list *list, const bench_settings *settings)
 {
     printf("There is no %s/peers.csv, so the maps are generated.\n\n", settings->data_folder);
+    const int side = settings->generated_side;
     for (size_t i = 0; i < sizeof GENERATED / sizeof *GENERATED; i++) {
-        bench_case *subject = add_case(list, settings, GENERATED[i].map, GENERATED[i].max_error);
+        bench_case generated = {.max_error = GENERATED[i].max_error, .delatin_triangles = NAN};
+        bench_case *subject = add_case(list, settings, GENERATED[i].map, &generated);
         if (!subject)
             continue;
         const double cell = GENERATED[i].cell_size;
-        case_allocate_heights(subject, GENERATED_SIDE, GENERATED_SIDE, cell);
-        for (int z = 0; z < GENERATED_SIDE; z++)
-            for (int x = 0; x < GENERATED_SIDE; x++)
-                subject->heights[z * GENERATED_SIDE + x] =
-                    (float)mountain_height(x * cell, z * cell);
+        case_allocate_heights(subject, side, side, cell);
+        for (int z = 0; z < side; z++)
+            for (int x = 0; x < side; x++)
+                subject->heights[z * side + x] = (float)mountain_height(x * cell, z * cell);
     }
 }
 
@@ -166,17 +162,39 @@ void cases_destroy(case_list *list)
     free(list);
 }
 
+case_list *cases_choose(const case_list *list, const char *names)
+{
+    case_list *chosen = allocate_or_stop(1, sizeof *chosen);
+    for (int i = 0; i < list->count; i++)
+        if (answers_to(&list->cases[i], names))
+            chosen->cases[chosen->count++] = list->cases[i];
+    return chosen;
+}
+
 case_list *cases_one_of_each_map(const case_list *list)
 {
     case_list *maps = allocate_or_stop(1, sizeof *maps);
     for (int i = 0; i < list->count; i++) {
-        if (is_case(maps, list->cases[i].map))
+        if (i > 0 && strcmp(list->cases[i].path, list->cases[i - 1].path) == 0 &&
+            strcmp(list->cases[i].map, list->cases[i - 1].map) == 0)
             continue;
         bench_case *added = &maps->cases[maps->count++];
         *added = list->cases[i];
         snprintf(added->name, sizeof added->name, "%s", list->cases[i].map);
     }
     return maps;
+}
+
+int64_t case_solid_cells(const bench_case *subject)
+{
+    const int64_t width = subject->field.width;
+    int64_t cells = 0;
+    for (int64_t z = 0; z + 1 < subject->field.height; z++) {
+        const float *north = &subject->heights[z * width], *south = north + width;
+        for (int64_t x = 0; x + 1 < width; x++)
+            cells += !isnan(north[x] + north[x + 1] + south[x] + south[x + 1]);
+    }
+    return cells;
 }
 
 knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
@@ -213,11 +231,14 @@ static knoll_status drop_chunk(void *user, const knoll_chunk *chunk, knoll_error
     return KNOLL_OK;
 }
 
-void case_stream(const bench_case *subject, const knoll_terrain_options *options)
+knoll_terrain_stats case_stream(const bench_case *subject, const knoll_terrain_options *options)
 {
     const knoll_source source = case_source(subject);
+    knoll_terrain_stats stats = KNOLL_TERRAIN_STATS_INIT;
     knoll_error error;
-    stop_on_failure(knoll_terrain_stream(&source, options, drop_chunk, NULL, NULL, &error), &error);
+    stop_on_failure(knoll_terrain_stream(&source, options, drop_chunk, NULL, &stats, &error),
+                    &error);
+    return stats;
 }
 
 static size_t reflect(int64_t sample, int64_t samples)

@@ -4,6 +4,8 @@
 
 #include "settings.h"
 
+#include <stdio.h>
+
 enum {
     CASE_CHUNK_SIZE = 64,
     MAX_CASES = 256,
@@ -13,11 +15,15 @@ enum {
 typedef struct bench_case {
     /* The map's name, and that with "@" and the bound. */
     char map[MAX_CASE_NAME / 2], name[MAX_CASE_NAME];
+    /* Its file, or "" if it is generated; and the scale that it was read with, or 0 for the
+     * default. */
+    char path[FILENAME_MAX];
+    double height_scale;
     /* Packed floats in metres, with NaN for no data. The field reads them. */
     float *heights;
     knoll_heightfield field;
     float max_error;
-    /* NaN where it is not known. */
+    /* As in peers.csv, else NaN. */
     double delatin_triangles;
 } bench_case;
 
@@ -30,11 +36,17 @@ typedef struct case_list {
 case_list *cases_load(const bench_settings *settings);
 void cases_destroy(case_list *list);
 
-/* The first case of each map, named for the map. It borrows the heights, so free() is its end. */
+/* Those that a list of names holds. The result borrows the heights, so free() is its end. */
+case_list *cases_choose(const case_list *list, const char *names);
+
+/* Likewise one case of each map, named for the map. */
 case_list *cases_one_of_each_map(const case_list *list);
 
 /* Gives the case a field of zeros. */
 void case_allocate_heights(bench_case *subject, int64_t width, int64_t height, double cell_size);
+
+/* Those that are no hole. */
+int64_t case_solid_cells(const bench_case *subject);
 
 /* The options that every suite starts from, for one thread. */
 knoll_terrain_options case_options(const bench_case *subject, const bench_settings *settings,
@@ -46,7 +58,7 @@ float *case_mirrored_heights(const bench_case *subject, size_t side);
 knoll_terrain *case_mesh(const bench_case *subject, const knoll_terrain_options *options);
 
 /* Meshes the map as a stream, and drops the chunks. */
-void case_stream(const bench_case *subject, const knoll_terrain_options *options);
+knoll_terrain_stats case_stream(const bench_case *subject, const knoll_terrain_options *options);
 
 /* It borrows the case. */
 knoll_source case_source(const bench_case *subject);

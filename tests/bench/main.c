@@ -3,15 +3,34 @@
 #include "suites.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const struct {
+/* Six kinds of ground at tight and loose bounds, with a fifth of the samples of all the cases. */
+#define FEW_CASES "fuji@5,tile@1,puget@40,city@1,panda@0.5,urho@0.6"
+
+typedef struct suite {
     const char *name;
     void (*run)(const bench_settings *settings, const case_list *list);
-} SUITES[] = {{"terrain", suite_terrain}, {"threads", suite_threads}, {"memory", suite_memory},
-              {"mesh", suite_mesh},       {"growth", suite_growth},   {"cache", suite_cache},
-              {"sweep", suite_sweep},     {"road", suite_road},       {"rays", suite_rays},
-              {"levels", suite_levels},   {"grid", suite_grid},       {"ground", suite_ground}};
+    /* The cases of peers.csv that it keeps to unless --cases is given. NULL stands for all. */
+    const char *usual_cases;
+} suite;
+
+static const suite SUITES[] = {
+    {"terrain", suite_terrain, NULL},
+    {"grid", suite_grid, NULL},
+    {"ground", suite_ground, FEW_CASES},
+    {"command", suite_command, "helens@2"},
+    {"threads", suite_threads, FEW_CASES},
+    {"memory", suite_memory, FEW_CASES},
+    {"mesh", suite_mesh, NULL},
+    {"growth", suite_growth, NULL},
+    {"cache", suite_cache, FEW_CASES},
+    {"sweep", suite_sweep, NULL},
+    {"road", suite_road, FEW_CASES},
+    {"rays", suite_rays, "helens@2"},
+    {"levels", suite_levels, "helens@2"},
+};
 
 enum {
     SUITE_COUNT = sizeof SUITES / sizeof *SUITES
@@ -38,6 +57,13 @@ static void print_method(const bench_settings *settings)
            knoll_core_count(), settings->repeats);
 }
 
+static void run_suite(const suite *chosen, const bench_settings *settings, const case_list *list)
+{
+    case_list *usual = cases_choose(list, settings->cases ? NULL : chosen->usual_cases);
+    chosen->run(settings, usual->count > 0 ? usual : list);
+    free(usual);
+}
+
 int main(int argc, char **argv)
 {
     const bench_settings settings = settings_parse(argc, argv);
@@ -46,7 +72,7 @@ int main(int argc, char **argv)
     print_method(&settings);
     for (int i = 0; i < SUITE_COUNT; i++)
         if (list_holds(settings.suites, SUITES[i].name))
-            SUITES[i].run(&settings, list);
+            run_suite(&SUITES[i], &settings, list);
     cases_destroy(list);
     return 0;
 }

@@ -2,17 +2,14 @@
 #ifndef KNOLL_BENCH_PEER_H
 #define KNOLL_BENCH_PEER_H
 
-#include "cases.h"
-
-typedef struct peer_run {
-    /* Inside meshopt_simplify alone. */
-    double seconds;
-    double triangles;
-} peer_run;
+#include "outcome.h"
 
 void peer_print_version(void);
 
-/* Simplifies each chunk's plain grid, with its border locked and the bound as absolute error. */
-peer_run peer_simplify_chunks(const bench_case *subject);
+/*
+ * Simplifies each chunk's plain grid, with its border locked and the bound as absolute error. The
+ * time is that inside meshopt_simplify alone. Only if it `inspects` are the other figures set.
+ */
+outcome peer_simplify_chunks(const bench_case *subject, bool inspects);
 
 #endif

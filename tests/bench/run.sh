@@ -21,9 +21,11 @@ else
     need_packages libcmocka-dev libmeshoptimizer-dev
 fi
 
-if [ ! -d "$root/tests/node_modules/three" ] && command -v npm > /dev/null; then
+installed=$root/tests/node_modules/.package-lock.json
+if [ -z "$(find "$installed" -newer "$root/tests/package-lock.json" 2> /dev/null)" ] &&
+    command -v npm > /dev/null; then
     npm ci --prefix "$root/tests" --no-audit --no-fund --ignore-scripts >&2 ||
-        echo "npm failed, so sweeps are not compared with three.js" >&2
+        echo "npm failed, so delatin, martini and three.js are left out" >&2
 fi
 
 cmake -S "$root" -B "$build" -DCMAKE_BUILD_TYPE=Release -DKNOLL_BENCH=ON \

@@ -2,14 +2,19 @@
 
 #include "stop.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_REPEATS = 3,
-    MAX_REPEATS = 1000
+    MAX_REPEATS = 1000,
+    DEFAULT_SIDE = 1025,
+    MIN_SIDE = 17,
+    MAX_SIDE = 16385
 };
 
 static const char USAGE[] =
@@ -17,14 +22,18 @@ static const char USAGE[] =
     "\n"
     "Measures the given maps; else the cases in the data folder; else generated ones.\n"
     "\n"
-    "  --suites LIST     of terrain, threads, memory, mesh, growth, cache, sweep, road, rays,\n"
-    "                    levels, grid, ground (default: all)\n"
-    "  --cases LIST      maps, or maps with a bound, such as fuji,helens@2 (default: all)\n"
+    "  --suites LIST     of terrain, grid, ground, command, threads, memory, mesh, growth, cache,\n"
+    "                    sweep, road, rays, levels (default: all)\n"
+    "  --cases LIST      maps, or maps with a bound, such as fuji,helens@2; or `all`\n"
+    "                    (default: all for terrain and grid, and a few for the other suites)\n"
     "  --efforts LIST    of fast, default, best (default: all)\n"
     "  --repeats N       each time is the best of N runs (default: 3)\n"
-    "  --no-peer         do not run meshoptimizer\n"
+    "  --peers LIST      for terrain, of meshoptimizer, delatin, martini (default: all)\n"
+    "  --no-peer         time no other library\n"
+    "  --plot FILE.svg   draw the terrain suite's triangles against its times\n"
     "  --scalar          do not use vector instructions\n"
     "  --data FOLDER     holds peers.csv and data/maps/ (default: " KNOLL_TEST_DATA ")\n"
+    "  --side N          samples along a generated map (default: 1025)\n"
     "  --cell-size M, --height-scale M, --max-error M\n"
     "                    for the given maps, as in `knoll bake`\n";
 
@@ -35,6 +44,9 @@ static const struct option FLAGS[] = {{"suites", required_argument, NULL, 's'},
                                       {"cases", required_argument, NULL, 'c'},
                                       {"efforts", required_argument, NULL, 'e'},
                                       {"repeats", required_argument, NULL, 'r'},
+                                      {"peers", required_argument, NULL, 'p'},
+                                      {"plot", required_argument, NULL, 'o'},
+                                      {"side", required_argument, NULL, 'w'},
                                       {"no-peer", no_argument, NULL, 'n'},
                                       {"scalar", no_argument, NULL, '1'},
                                       {"data", required_argument, NULL, 'd'},
@@ -93,12 +105,37 @@ static void choose_efforts(bench_settings *settings, const char *list)
             settings->efforts[settings->effort_count++] = EFFORTS[i];
 }
 
-static int parse_repeats(const char *text)
+static bool is_peer(const void *user, const char *name)
 {
-    const double repeats = number_or_stop(text, "--repeats");
-    if (repeats < 1 || repeats > MAX_REPEATS || repeats != (int)repeats)
-        stop("--repeats is %s, but must be a whole number from 1 to %d", text, MAX_REPEATS);
-    return (int)repeats;
+    (void)user;
+    return list_holds("meshoptimizer,delatin,martini", name);
+}
+
+bool wants_peer(const bench_settings *settings, const char *name)
+{
+    return settings->with_peer && list_holds(settings->peers, name);
+}
+
+static int parse_count(const char *text, const char *flag, int least, int most)
+{
+    const double count = number_or_stop(text, flag);
+    if (count < least || count > most || count != (int)count)
+        stop("%s is %s, but must be a whole number from %d to %d", flag, text, least, most);
+    return (int)count;
+}
+
+/* Before the measuring, so that minutes of it are not lost to a mistyped path. */
+static void check_plot(const bench_settings *settings)
+{
+    if (!list_holds(settings->suites, "terrain"))
+        stop("--plot needs the terrain suite");
+    const bool existed = access(settings->plot_path, F_OK) == 0;
+    FILE *file = fopen(settings->plot_path, "a");
+    if (!file)
+        stop("cannot write %s: %s", settings->plot_path, strerror(errno));
+    fclose(file);
+    if (!existed)
+        remove(settings->plot_path);
 }
 
 static void apply_flag(bench_settings *settings, int flag, const char *value)
@@ -114,7 +151,17 @@ static void apply_flag(bench_settings *settings, int flag, const char *value)
         choose_efforts(settings, value);
         break;
     case 'r':
-        settings->repeats = parse_repeats(value);
+        settings->repeats = parse_count(value, "--repeats", 1, MAX_REPEATS);
+        break;
+    case 'w':
+        settings->generated_side = parse_count(value, "--side", MIN_SIDE, MAX_SIDE);
+        break;
+    case 'p':
+        list_check(value, "--peers", is_peer, NULL);
+        settings->peers = value;
+        break;
+    case 'o':
+        settings->plot_path = value;
         break;
     case 'n':
         settings->with_peer = false;
@@ -146,6 +193,7 @@ bench_settings settings_parse(int argc, char **argv)
 {
     bench_settings settings = {.repeats = DEFAULT_REPEATS,
                                .with_peer = true,
+                               .generated_side = DEFAULT_SIDE,
                                .data_folder = KNOLL_TEST_DATA,
                                .max_error = KNOLL_QUARTER_CELL};
     choose_efforts(&settings, NULL);
@@ -153,5 +201,7 @@ bench_settings settings_parse(int argc, char **argv)
         apply_flag(&settings, flag, optarg);
     settings.files = argv + optind;
     settings.file_count = argc - optind;
+    if (settings.plot_path)
+        check_plot(&settings);
     return settings;
 }

@@ -5,7 +5,8 @@
 #include <knoll/knoll.h>
 
 enum {
-    EFFORT_COUNT = 3
+    EFFORT_COUNT = 3,
+    PEER_COUNT = 3
 };
 
 typedef struct named_effort {
@@ -15,13 +16,17 @@ typedef struct named_effort {
 
 typedef struct bench_settings {
     /* Lists with commas between the names. NULL stands for all. */
-    const char *suites, *cases;
+    const char *suites, *cases, *peers;
     named_effort efforts[EFFORT_COUNT];
     int effort_count;
     int repeats;
     bool with_peer;
     knoll_simd simd;
     const char *data_folder;
+    /* NULL for no plot. */
+    const char *plot_path;
+    /* Samples along a generated map. */
+    int generated_side;
     /* The user's own maps, and how to read and mesh them. A size or scale of 0 is the default. */
     char *const *files;
     int file_count;
@@ -30,6 +35,9 @@ typedef struct bench_settings {
 } bench_settings;
 
 bench_settings settings_parse(int argc, char **argv);
+
+/* Whether the terrain suite is to run that peer. */
+bool wants_peer(const bench_settings *settings, const char *name);
 
 bool list_holds(const char *list, const char *name);
 

@@ -4,36 +4,35 @@
 
 #define SLIVER_RATIO 20.0
 
-/* x and z are whole cells from the map's first sample, so the areas below are exact. */
-typedef struct point {
-    double x, y, z;
-} point;
-
-static point corner_of(const bench_case *subject, const knoll_chunk *chunk, uint32_t index)
-{
-    const float *position = &chunk->mesh->positions[3 * chunk->mesh->indices[index]];
-    return (point){
-        (double)(chunk->x * CASE_CHUNK_SIZE) + round(position[0] / subject->field.cell_size),
-        position[1],
-        (double)(chunk->z * CASE_CHUNK_SIZE) + round(position[2] / subject->field.cell_size_z)};
-}
-
 /* Positive for a triangle that faces up. */
-static double doubled_area(point a, point b, point c)
+static double doubled_area(shape_point a, shape_point b, shape_point c)
 {
     return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
 }
 
-static double squared_length(point a, point b)
+static double squared_length(shape_point a, shape_point b)
 {
     return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
 }
 
-static bool is_sliver(point a, point b, point c)
+static bool is_sliver(shape_point a, shape_point b, shape_point c)
 {
     const double longest =
         fmax(squared_length(a, b), fmax(squared_length(b, c), squared_length(c, a)));
     return longest > SLIVER_RATIO * doubled_area(a, b, c);
+}
+
+/* Of a triangle that faces up. False if the place is outside it. */
+static bool height_at(shape_point a, shape_point b, shape_point c, double x, double z, double *y)
+{
+    const shape_point place = {x, 0.0, z};
+    const double at_a = doubled_area(place, b, c);
+    const double at_b = doubled_area(a, place, c);
+    const double at_c = doubled_area(a, b, place);
+    if (at_a < 0.0 || at_b < 0.0 || at_c < 0.0)
+        return false;
+    *y = (at_a * a.y + at_b * b.y + at_c * c.y) / (at_a + at_b + at_c);
+    return true;
 }
 
 static double miss_at_centre(const bench_case *subject, int64_t x, int64_t z, double y)
@@ -45,41 +44,54 @@ static double miss_at_centre(const bench_case *subject, int64_t x, int64_t z, do
     return fmax(y - fmax(one, other), fmin(one, other) - y);
 }
 
-static double worst_centre_under(const bench_case *subject, point a, point b, point c)
+static void rasterise(terrain_shape *shape, const bench_case *subject, shape_point a, shape_point b,
+                      shape_point c)
 {
     const int64_t first_x = (int64_t)fmin(a.x, fmin(b.x, c.x));
     const int64_t first_z = (int64_t)fmin(a.z, fmin(b.z, c.z));
-    const int64_t end_x = (int64_t)fmax(a.x, fmax(b.x, c.x));
-    const int64_t end_z = (int64_t)fmax(a.z, fmax(b.z, c.z));
-    double worst = 0.0;
-    for (int64_t z = first_z; z < end_z; z++) {
-        for (int64_t x = first_x; x < end_x; x++) {
-            const point centre = {(double)x + 0.5, 0.0, (double)z + 0.5};
-            const double at_a = doubled_area(centre, b, c);
-            const double at_b = doubled_area(a, centre, c);
-            const double at_c = doubled_area(a, b, centre);
-            if (at_a < 0.0 || at_b < 0.0 || at_c < 0.0)
-                continue;
-            const double y = (at_a * a.y + at_b * b.y + at_c * c.y) / (at_a + at_b + at_c);
-            worst = fmax(worst, miss_at_centre(subject, x, z, y));
+    const int64_t last_x = (int64_t)fmax(a.x, fmax(b.x, c.x));
+    const int64_t last_z = (int64_t)fmax(a.z, fmax(b.z, c.z));
+    for (int64_t z = first_z; z <= last_z; z++) {
+        const float *row = &subject->heights[z * subject->field.width];
+        for (int64_t x = first_x; x <= last_x; x++) {
+            double y;
+            if (height_at(a, b, c, (double)x, (double)z, &y))
+                shape->error = fmax(shape->error, fabs(y - row[x]));
+            if (height_at(a, b, c, (double)x + 0.5, (double)z + 0.5, &y))
+                shape->centre_error = fmax(shape->centre_error, miss_at_centre(subject, x, z, y));
         }
     }
-    return worst;
 }
 
-terrain_shape shape_measure(const bench_case *subject, const knoll_terrain *terrain)
+void shape_add_triangle(terrain_shape *shape, const bench_case *subject,
+                        const shape_point corners[3])
 {
-    terrain_shape shape = {0.0, 0.0, 0.0};
-    for (size_t i = 0; i < knoll_terrain_chunk_count(terrain); i++) {
-        const knoll_chunk *chunk = knoll_terrain_chunk(terrain, i);
-        for (uint32_t index = 0; index < chunk->mesh->index_count; index += 3) {
-            const point a = corner_of(subject, chunk, index);
-            const point b = corner_of(subject, chunk, index + 1);
-            const point c = corner_of(subject, chunk, index + 2);
-            shape.triangles++;
-            shape.slivers += is_sliver(a, b, c);
-            shape.centre_error = fmax(shape.centre_error, worst_centre_under(subject, a, b, c));
-        }
+    const double area = doubled_area(corners[0], corners[1], corners[2]) / 2.0;
+    const shape_point a = corners[0];
+    const shape_point b = corners[area > 0.0 ? 1 : 2], c = corners[area > 0.0 ? 2 : 1];
+    shape->triangles++;
+    shape->area += area;
+    shape->slivers += is_sliver(a, b, c);
+    /* One that stands on edge has no height of its own, and its neighbours cover its samples. */
+    if (area != 0.0)
+        rasterise(shape, subject, a, b, c);
+}
+
+static shape_point corner_of(const bench_case *subject, const knoll_chunk *chunk, uint32_t index)
+{
+    const float *position = &chunk->mesh->positions[3 * chunk->mesh->indices[index]];
+    return (shape_point){
+        (double)(chunk->x * CASE_CHUNK_SIZE) + round(position[0] / subject->field.cell_size),
+        position[1],
+        (double)(chunk->z * CASE_CHUNK_SIZE) + round(position[2] / subject->field.cell_size_z)};
+}
+
+void shape_add_chunk(terrain_shape *shape, const bench_case *subject, const knoll_chunk *chunk)
+{
+    for (uint32_t index = 0; index < chunk->mesh->index_count; index += 3) {
+        const shape_point corners[3] = {corner_of(subject, chunk, index),
+                                        corner_of(subject, chunk, index + 1),
+                                        corner_of(subject, chunk, index + 2)};
+        shape_add_triangle(shape, subject, corners);
     }
-    return shape;
 }

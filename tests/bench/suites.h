@@ -10,6 +10,7 @@ void suite_memory(const bench_settings *settings, const case_list *list);
 void suite_mesh(const bench_settings *settings, const case_list *list);
 void suite_growth(const bench_settings *settings, const case_list *list);
 void suite_cache(const bench_settings *settings, const case_list *list);
+void suite_command(const bench_settings *settings, const case_list *list);
 void suite_grid(const bench_settings *settings, const case_list *list);
 void suite_ground(const bench_settings *settings, const case_list *list);
 void suite_levels(const bench_settings *settings, const case_list *list);

@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "spread.h"
 #include "stop.h"
 
 #include <math.h>
@@ -73,18 +74,10 @@ void table_set(table *figures, int row, const char *group, const char *measure, 
 
 static void summarise(double *values, int count)
 {
-    double *summary = values + count;
-    double logarithms = 0.0;
-    int known = 0;
-    for (int i = 0; i < count; i++) {
-        if (isnan(values[i]))
-            continue;
-        logarithms += log(values[i]);
-        known++;
-        summary[SMALLEST] = fmin(summary[SMALLEST], values[i]);
-        summary[LARGEST] = fmax(summary[LARGEST], values[i]);
-    }
-    summary[MEAN] = exp(logarithms / known);
+    const spread cases = spread_of(values, count);
+    values[count + MEAN] = cases.mean;
+    values[count + SMALLEST] = cases.smallest;
+    values[count + LARGEST] = cases.largest;
 }
 
 static void print_head(const table *figures)
