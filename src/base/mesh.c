@@ -7,6 +7,8 @@
 typedef struct mesh_block {
     knoll_mesh mesh;
     knoll_allocator allocator;
+    /* The room for the arrays. */
+    uint64_t words;
 } mesh_block;
 
 /* Every array is made of 4-byte words, so each is aligned after the one before. */
@@ -17,8 +19,30 @@ static void *take_words(uint32_t **next, size_t words)
     return words ? first : NULL;
 }
 
+/* An emptied block with room for so many words: the old one, or another in its place. */
+static mesh_block *fit_block(mesh_block *block, uint64_t words, const knoll_allocator *allocator)
+{
+    uint64_t room = block ? block->words : 0;
+    if (!block || room < words) {
+        /* Growing by a quarter at least makes it rare. */
+        room = words > room + room / 4 ? words : room + room / 4;
+        kn_release(allocator, block);
+        block = kn_allocate(allocator, sizeof *block + room * sizeof(uint32_t), 1);
+    }
+    if (block)
+        *block = (mesh_block){.allocator = *allocator, .words = room};
+    return block;
+}
+
 knoll_status kn_mesh_allocate(const kn_mesh_shape *shape, const knoll_allocator *allocator,
                               knoll_mesh **mesh, knoll_error *error)
+{
+    *mesh = NULL;
+    return kn_mesh_reshape(shape, allocator, mesh, error);
+}
+
+knoll_status kn_mesh_reshape(const kn_mesh_shape *shape, const knoll_allocator *allocator,
+                             knoll_mesh **mesh, knoll_error *error)
 {
     const size_t normal = shape->normals ? 3 : 0;
     const size_t uv = shape->uvs ? 2 : 0;
@@ -28,12 +52,12 @@ knoll_status kn_mesh_allocate(const kn_mesh_shape *shape, const knoll_allocator 
         (uint64_t)shape->vertex_count * (3 + normal + uv + tangent + shape->channel_count) +
         shape->index_count + (uint64_t)shape->submesh_count * submesh;
 
-    mesh_block *block = kn_allocate(allocator, sizeof *block + words * sizeof(uint32_t), 1);
+    mesh_block *block = fit_block((mesh_block *)*mesh, words, allocator);
+    *mesh = NULL;
     if (!block)
         return KN_FAIL(error, KNOLL_ERROR_MEMORY, "out of memory for a mesh of %lu vertices",
                        (unsigned long)shape->vertex_count);
 
-    *block = (mesh_block){.allocator = *allocator};
     knoll_mesh *made = &block->mesh;
     made->vertex_count = shape->vertex_count;
     made->index_count = shape->index_count;

@@ -13,6 +13,10 @@ typedef struct kn_mesh_shape {
 knoll_status kn_mesh_allocate(const kn_mesh_shape *shape, const knoll_allocator *allocator,
                               knoll_mesh **mesh, knoll_error *error);
 
+/* The same, in the block of `*mesh` if that has room. It is NULL or from this allocator. */
+knoll_status kn_mesh_reshape(const kn_mesh_shape *shape, const knoll_allocator *allocator,
+                             knoll_mesh **mesh, knoll_error *error);
+
 void kn_mesh_update_bounds(knoll_mesh *mesh);
 
 /*

@@ -2,16 +2,25 @@
 #ifndef KNOLL_SRC_CORE_EMIT_H
 #define KNOLL_SRC_CORE_EMIT_H
 
-#include "core/layout.h"
+#include "core/normals.h"
 #include "core/patch.h"
-#include "core/surface.h"
 
-/* Vertex i of the mesh is point i of the surface, whose normals are filled on the way. */
-knoll_status kn_emit_mesh(const kn_layout *layout, const kn_patch *patch, kn_surface *surface,
+/* Swapping two axes turns the cross product round, as the other winding does. */
+static inline bool kn_reverses_winding(const kn_layout *layout)
+{
+    const kn_convention *axes = kn_convention_of(layout->options.convention);
+    return axes->front_opposes_cross != (axes->up_axis == 2);
+}
+
+/* A chunk's mesh with only its submesh filled. `*mesh` is NULL, or one whose memory to reuse. */
+knoll_status kn_emit_room(const kn_layout *layout, uint32_t vertex_count, uint32_t index_count,
                           knoll_mesh **mesh, knoll_error *error);
 
-/* Sets the normals, and any tangents, of `count` vertices from `first` on. */
-void kn_emit_normals(const kn_layout *layout, const kn_direction *directions, uint32_t first,
-                     uint32_t count, knoll_mesh *mesh);
+/*
+ * Vertex i of the mesh is point i of the surface, whose normals are filled on the way. `*mesh` is
+ * as above.
+ */
+knoll_status kn_emit_mesh(const kn_layout *layout, const kn_patch *patch, kn_surface *surface,
+                          knoll_mesh **mesh, knoll_error *error);
 
 #endif

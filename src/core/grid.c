@@ -2,24 +2,12 @@
 
 #include "base/error.h"
 #include "core/emit.h"
-
-/* Cells are listed in strips so narrow that two rows of one fit a cache of 16 vertices. */
-#define STRIP_CELLS 6
+#include "core/whole_grid.h"
 
 /* The columns of samples from `first` to `last`. */
 typedef struct strip {
     int32_t first, last;
 } strip;
-
-static bool cuts_on_main(knoll_diagonal diagonal, const kn_patch *patch, int32_t x, int32_t z)
-{
-    if (diagonal == KNOLL_DIAGONAL_ALTERNATE)
-        return (patch->rect.x + x + patch->rect.z + z) % 2 == 0;
-    if (diagonal == KNOLL_DIAGONAL_SHORTEST)
-        return fabsf(kn_patch_height(patch, x, z) - kn_patch_height(patch, x + 1, z + 1)) <=
-               fabsf(kn_patch_height(patch, x + 1, z) - kn_patch_height(patch, x, z + 1));
-    return diagonal == KNOLL_DIAGONAL_MAIN;
-}
 
 static bool touches_ground(const kn_patch *patch, int32_t x, int32_t z)
 {
@@ -54,7 +42,7 @@ static void add_cells(knoll_diagonal diagonal, const kn_patch *patch, strip colu
     for (int32_t x = columns.first; x < columns.last; x++) {
         if (patch->survey.has_no_data && !kn_patch_is_ground(patch, x, z))
             continue;
-        const bool on_main = cuts_on_main(diagonal, patch, x, z);
+        const bool on_main = kn_cuts_on_main(diagonal, patch, x, z);
         index[0] = before[x];
         index[1] = after[x];
         index[2] = on_main ? after[x] + 1 : before[x] + 1;
@@ -78,9 +66,9 @@ knoll_status kn_grid_surface(const kn_layout *layout, const kn_patch *patch, kn_
         add_points(patch, z, surface);
     }
     uint32_t numbers[2][KNOLL_MAX_CHUNK_SIZE + 1];
-    for (int32_t x = 0; x < patch->cells_x; x += STRIP_CELLS) {
-        const strip columns = {x,
-                               x + STRIP_CELLS < patch->cells_x ? x + STRIP_CELLS : patch->cells_x};
+    for (int32_t x = 0; x < patch->cells_x; x += KN_STRIP_CELLS) {
+        const strip columns = {x, x + KN_STRIP_CELLS < patch->cells_x ? x + KN_STRIP_CELLS
+                                                                      : patch->cells_x};
         number_points(patch, columns, 0, &next[0], numbers[0]);
         for (int32_t z = 0; z < patch->cells_z; z++) {
             number_points(patch, columns, z + 1, &next[z + 1], numbers[(z + 1) % 2]);
@@ -89,6 +77,15 @@ knoll_status kn_grid_surface(const kn_layout *layout, const kn_patch *patch, kn_
         }
     }
     return KNOLL_OK;
+}
+
+static knoll_status emit_grid(const kn_layout *layout, const kn_patch *patch, kn_surface *surface,
+                              knoll_mesh **mesh, knoll_error *error)
+{
+    if (!patch->survey.has_no_data)
+        return kn_emit_whole_grid(layout, patch, surface, mesh, error);
+    KN_TRY(kn_grid_surface(layout, patch, surface, error));
+    return kn_emit_mesh(layout, patch, surface, mesh, error);
 }
 
 knoll_status knoll_grid_chunk(const knoll_source *source, int64_t x, int64_t z,
@@ -107,9 +104,7 @@ knoll_status knoll_grid_chunk(const knoll_source *source, int64_t x, int64_t z,
     knoll_status status =
         kn_patch_load(&patch, &layout.source, &rect, KN_NO_BOUND, &layout.allocator, error);
     if (status == KNOLL_OK)
-        status = kn_grid_surface(&layout, &patch, &surface, error);
-    if (status == KNOLL_OK)
-        status = kn_emit_mesh(&layout, &patch, &surface, mesh, error);
+        status = emit_grid(&layout, &patch, &surface, mesh, error);
     kn_buffer_release(&patch.memory, &layout.allocator);
     kn_buffer_release(&surface.memory, &layout.allocator);
     return status;

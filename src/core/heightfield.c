@@ -1,11 +1,16 @@
 /* The source that reads from the caller's array. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/sized.h"
 #include "core/source.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
+
+/* A window's rows lie too far apart for a processor to fetch the next ones by itself. */
+#define ROWS_AHEAD 8
+#define CACHE_LINE 64
 
 void knoll_heightfield_init(knoll_heightfield *field, size_t struct_size)
 {
@@ -59,8 +64,11 @@ static knoll_status read_field(void *user, const knoll_window *window, knoll_err
     for (size_t i = 0; i < (size_t)window->rect.height; i++) {
         const ptrdiff_t z = (ptrdiff_t)window->rect.z + (ptrdiff_t)i;
         const size_t row = i * window->stride;
-        widen_row(&field, (const char *)field.samples + z * stride + x * size, count,
-                  window->heights + row);
+        const char *stored = (const char *)field.samples + z * stride + x * size;
+        if (i + ROWS_AHEAD < (size_t)window->rect.height)
+            for (ptrdiff_t byte = 0; byte < (ptrdiff_t)count * size; byte += CACHE_LINE)
+                KN_PREFETCH(stored + ROWS_AHEAD * stride + byte);
+        widen_row(&field, stored, count, window->heights + row);
         scale_row(&field, count, window->heights + row);
 
         const ptrdiff_t packed = z * (ptrdiff_t)field.width + x;

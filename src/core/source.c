@@ -9,6 +9,9 @@
 #define MIN_CELL_SIZE 1e-9
 #define MAX_CELL_SIZE 1e9
 
+/* A chunk of the usual size, and its margin. */
+#define RANGE_LANES 72
+
 void knoll_source_init(knoll_source *source, size_t struct_size)
 {
     kn_sized_init(source, struct_size, &(knoll_source)KNOLL_SOURCE_INIT);
@@ -131,33 +134,51 @@ static bool clip_to_map(knoll_window *window, const knoll_source *source)
     return true;
 }
 
-/* Maps a float's bits to an integer of the same order, and back. NaNs land beyond the infinities.
- */
-static int32_t flip_order(int32_t bits)
+/* A range for each lane, so that a compiler can use vectors without reordering anything. */
+typedef struct lane_ranges {
+    float low[RANGE_LANES], high[RANGE_LANES];
+    /* NaN once a height has been. */
+    float sum[RANGE_LANES];
+} lane_ranges;
+
+static inline void widen_lane(lane_ranges *lanes, size_t lane, float height)
 {
-    return bits < 0 ? bits ^ INT32_MAX : bits;
+    lanes->low[lane] = lanes->low[lane] < height ? lanes->low[lane] : height;
+    lanes->high[lane] = lanes->high[lane] > height ? lanes->high[lane] : height;
+    lanes->sum[lane] += height;
 }
 
-/* The range of a window that is all sound data. Integers let the compiler vectorise it. */
+bool kn_find_range(const float *heights, size_t width, size_t rows, size_t stride, float *low,
+                   float *high)
+{
+    lane_ranges lanes;
+    const size_t used = width < RANGE_LANES ? width : RANGE_LANES;
+    for (size_t lane = 0; lane < used; lane++) {
+        lanes.low[lane] = lanes.high[lane] = heights[0];
+        lanes.sum[lane] = 0.0F;
+    }
+    for (size_t x = 0; x < width; x += RANGE_LANES) {
+        const size_t count = width - x < RANGE_LANES ? width - x : RANGE_LANES;
+        for (size_t z = 0; z < rows; z++)
+            for (size_t lane = 0; lane < count; lane++)
+                widen_lane(&lanes, lane, heights[z * stride + x + lane]);
+    }
+    float sum = 0.0F;
+    *low = *high = heights[0];
+    for (size_t lane = 0; lane < used; lane++) {
+        *low = *low < lanes.low[lane] ? *low : lanes.low[lane];
+        *high = *high > lanes.high[lane] ? *high : lanes.high[lane];
+        sum += lanes.sum[lane];
+    }
+    return !isnan(sum);
+}
+
+/* Says whether the window is all sound data; only then is its range of use. */
 static bool survey_quickly(const knoll_window *window, kn_survey *survey)
 {
-    int32_t low = INT32_MAX;
-    int32_t high = INT32_MIN;
-    for (size_t z = 0; z < (size_t)window->rect.height; z++) {
-        const float *row = window->heights + z * window->stride;
-        for (size_t x = 0; x < (size_t)window->rect.width; x++) {
-            int32_t bits;
-            memcpy(&bits, &row[x], sizeof bits);
-            bits = flip_order(bits);
-            low = bits < low ? bits : low;
-            high = bits > high ? bits : high;
-        }
-    }
-    low = flip_order(low);
-    high = flip_order(high);
-    memcpy(&survey->low, &low, sizeof low);
-    memcpy(&survey->high, &high, sizeof high);
-    return survey->low >= -KNOLL_MAX_HEIGHT && survey->high <= KNOLL_MAX_HEIGHT;
+    return kn_find_range(window->heights, (size_t)window->rect.width, (size_t)window->rect.height,
+                         window->stride, &survey->low, &survey->high) &&
+           survey->low >= -KNOLL_MAX_HEIGHT && survey->high <= KNOLL_MAX_HEIGHT;
 }
 
 static knoll_status survey_slowly(const knoll_window *window, kn_survey *survey, knoll_error *error)

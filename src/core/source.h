@@ -25,6 +25,10 @@ typedef struct kn_survey {
     bool has_no_data, has_limits, has_hard_limits;
 } kn_survey;
 
+/* The least and the greatest of at least one height. False if one is NaN. */
+bool kn_find_range(const float *heights, size_t width, size_t rows, size_t stride, float *low,
+                   float *high);
+
 /* Fills any window, with NaN outside the map. Refuses heights and limits that cannot be met. */
 knoll_status kn_source_fill(const knoll_source *source, const knoll_window *window,
                             kn_survey *survey, knoll_error *error);

@@ -29,11 +29,17 @@ typedef struct kn_surface {
     uint32_t *indices;
     uint32_t point_count, index_count;
     float error;
+    /* Whether the points are only the border of a mesh that has every sample, row by row. */
+    bool is_grid_border;
     kn_buffer memory;
 } kn_surface;
 
 /* Empties the surface, and makes room for so much. */
 knoll_status kn_surface_reset(kn_surface *surface, uint32_t points, uint32_t triangles,
                               const knoll_allocator *allocator, knoll_error *error);
+
+/* The same for points alone. Returns further room for so many floats, or NULL. */
+float *kn_surface_reset_to_border(kn_surface *surface, uint32_t points, size_t floats,
+                                  const knoll_allocator *allocator);
 
 #endif

@@ -21,15 +21,15 @@ static knoll_status add_skirts(const knoll_lod *lod, kn_node_key key, knoll_mesh
 static knoll_status build_node(kn_building *work, knoll_error *error)
 {
     const knoll_lod *lod = work->lod;
-    kn_draft draft;
+    knoll_mesh *mesh = NULL;
     work->mesher.recipe = &lod->recipes[work->key.level];
-    KN_TRY(kn_mesher_draft(&work->mesher, work->key.x, work->key.z, &draft, error));
-    const bool is_empty = draft.mesh->index_count == 0;
+    KN_TRY(kn_mesher_draft(&work->mesher, work->key.x, work->key.z, &mesh, NULL, error));
+    const bool is_empty = mesh->index_count == 0;
     work->low = is_empty ? INFINITY : work->mesher.patch.survey.low;
     work->high = is_empty ? -INFINITY : work->mesher.patch.survey.high;
     if (lod->options.gaps == KNOLL_GAPS_SKIRTS)
-        KN_TRY(add_skirts(lod, work->key, &draft.mesh, error));
-    return kn_part_create(lod, work->key, draft.mesh, &work->part, error);
+        KN_TRY(add_skirts(lod, work->key, &mesh, error));
+    return kn_part_create(lod, work->key, mesh, &work->part, error);
 }
 
 static void run_building(void *argument)

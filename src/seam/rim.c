@@ -1,23 +1,14 @@
 #include "seam/rim.h"
 
 #include "base/error.h"
-#include "core/emit.h"
+#include "core/normals.h"
 
 #include <string.h>
 
-typedef struct rim_vertex {
+struct kn_rim_vertex {
     int16_t x, z;
     uint32_t vertex;
     kn_direction sum;
-} rim_vertex;
-
-/* In the same block, `vertices` and then `slots` follow. */
-struct kn_rim {
-    int32_t cells_x, cells_z;
-    uint32_t count;
-    rim_vertex *vertices;
-    /* For each sample of the border: 1 more than its place in `vertices`, or 0. */
-    uint16_t *slots;
 };
 
 static bool is_on_border(const kn_patch *patch, kn_point point)
@@ -34,30 +25,40 @@ static uint16_t *slot_of(const kn_rim *rim, int32_t x, int32_t z)
     return rim->slots + (x == 0 ? 2 * row : 2 * row + rim->cells_z) + z;
 }
 
-knoll_status kn_rim_create(const kn_patch *patch, const kn_surface *surface,
-                           const knoll_allocator *allocator, kn_rim **rim, knoll_error *error)
+knoll_status kn_rim_fill(kn_rim *rim, const kn_patch *patch, const kn_surface *surface,
+                         const knoll_allocator *allocator, knoll_error *error)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < surface->point_count; i++)
         count += is_on_border(patch, surface->points[i]);
     const size_t slot_bytes = 2 * (size_t)(patch->cells_x + 1 + patch->cells_z) * sizeof(uint16_t);
-    kn_rim *made =
-        kn_allocate(allocator, sizeof *made + count * sizeof(rim_vertex) + slot_bytes, 1);
-    if (!made)
+    kn_rim_vertex *vertices =
+        kn_buffer_reserve(&rim->memory, allocator, count * sizeof *vertices + slot_bytes, 1);
+    if (!vertices)
         return KN_OUT_OF_MEMORY(error, "the border of a chunk");
 
-    rim_vertex *vertices = (rim_vertex *)(made + 1);
-    *made = (kn_rim){patch->cells_x, patch->cells_z, 0, vertices, (uint16_t *)(vertices + count)};
-    memset(made->slots, 0, slot_bytes);
+    *rim = (kn_rim){patch->cells_x, patch->cells_z, 0, vertices, (uint16_t *)(vertices + count),
+                    rim->memory};
+    memset(rim->slots, 0, slot_bytes);
     for (uint32_t i = 0; i < surface->point_count; i++) {
         const kn_point point = surface->points[i];
         if (!is_on_border(patch, point))
             continue;
-        vertices[made->count++] = (rim_vertex){point.x, point.z, i, surface->normals[i]};
-        *slot_of(made, point.x, point.z) = (uint16_t)made->count;
+        const uint32_t vertex =
+            surface->is_grid_border ? (uint32_t)(point.z * patch->rect.width + point.x) : i;
+        vertices[rim->count++] = (kn_rim_vertex){point.x, point.z, vertex, surface->normals[i]};
+        *slot_of(rim, point.x, point.z) = (uint16_t)rim->count;
     }
-    *rim = made;
     return KNOLL_OK;
+}
+
+static inline void add_sum_at(const kn_rim *rim, int32_t x, int32_t z, kn_direction *total)
+{
+    const uint16_t slot = *slot_of(rim, x, z);
+    if (slot == 0)
+        return;
+    const kn_direction sum = rim->vertices[slot - 1].sum;
+    *total = (kn_direction){total->x + sum.x, total->y + sum.y, total->z + sum.z};
 }
 
 /* A column or row of the middle chunk, as the chunk at `place` (0 to 2) of the ring counts it. */
@@ -68,33 +69,37 @@ static int32_t seen_from(int place, int32_t sample, int32_t its_cells)
     return place == 0 ? its_cells : 0;
 }
 
-/* Every chunk that shares the vertex adds the same sums in the same order: row by row. */
-static kn_direction sum_around(const kn_rim_ring *ring, const rim_vertex *vertex)
+static inline void add_sum_of(const kn_rim_ring *ring, int row, int column,
+                              const kn_rim_vertex *vertex, kn_direction *total)
+{
+    const kn_rim *rim = ring->rims[row][column];
+    if (rim)
+        add_sum_at(rim, seen_from(column, vertex->x, rim->cells_x),
+                   seen_from(row, vertex->z, rim->cells_z), total);
+}
+
+/* Every chunk that shares the vertex gets the same total: two sums add up alike in either order,
+ * and the four at a corner are added row by row. */
+static kn_direction sum_around(const kn_rim_ring *ring, const kn_rim_vertex *vertex)
 {
     const kn_rim *own = ring->rims[1][1];
-    const int last_row = vertex->z == own->cells_z ? 2 : 1;
-    const int last_column = vertex->x == own->cells_x ? 2 : 1;
+    const int row = 1 - (vertex->z == 0) + (vertex->z == own->cells_z);
+    const int column = 1 - (vertex->x == 0) + (vertex->x == own->cells_x);
     kn_direction total = {0.0F, 0.0F, 0.0F};
-    for (int row = vertex->z == 0 ? 0 : 1; row <= last_row; row++) {
-        for (int column = vertex->x == 0 ? 0 : 1; column <= last_column; column++) {
-            const kn_rim *rim = ring->rims[row][column];
-            const uint16_t slot = rim ? *slot_of(rim, seen_from(column, vertex->x, rim->cells_x),
-                                                 seen_from(row, vertex->z, rim->cells_z))
-                                      : 0;
-            if (slot == 0)
-                continue;
-            const kn_direction sum = rim->vertices[slot - 1].sum;
-            total = (kn_direction){total.x + sum.x, total.y + sum.y, total.z + sum.z};
-        }
+    if (row == 1 || column == 1) {
+        total = vertex->sum;
+        add_sum_of(ring, row, column, vertex, &total);
+        return total;
     }
+    for (int i = 0; i < 4; i++)
+        add_sum_of(ring, row / 2 + i / 2, column / 2 + i % 2, vertex, &total);
     return total;
 }
 
 void kn_rim_join(const kn_layout *layout, const kn_rim_ring *ring, knoll_mesh *mesh)
 {
     const kn_rim *own = ring->rims[1][1];
-    for (uint32_t i = 0; i < own->count; i++) {
-        const kn_direction total = sum_around(ring, &own->vertices[i]);
-        kn_emit_normals(layout, &total, own->vertices[i].vertex, 1, mesh);
-    }
+    const kn_shading shading = kn_shading_of(layout);
+    for (const kn_rim_vertex *at = own->vertices; at < own->vertices + own->count; at++)
+        kn_shade_vertex(&shading, sum_around(ring, at), at->vertex, mesh);
 }

@@ -5,6 +5,9 @@
 struct knoll_chunk_builder {
     kn_recipe recipe;
     kn_mesher mesher;
+    /* Scratch for `mesh` normals: the rims of a chunk and its ring, and a neighbour's mesh. */
+    kn_rim rims[3][3];
+    knoll_mesh *neighbour;
 };
 
 knoll_status knoll_chunk_builder_create(const knoll_source *source,
@@ -21,7 +24,7 @@ knoll_status knoll_chunk_builder_create(const knoll_source *source,
                        "a max_error",
                        recipe.options.keep);
 
-    knoll_chunk_builder *made = kn_allocate(&recipe.layout.allocator, 1, sizeof *made);
+    knoll_chunk_builder *made = kn_allocate_zeroed(&recipe.layout.allocator, 1, sizeof *made);
     if (!made)
         return KN_OUT_OF_MEMORY(error, "a chunk builder");
     made->recipe = recipe;
@@ -38,32 +41,30 @@ void knoll_chunk_builder_destroy(knoll_chunk_builder *builder)
     if (!builder)
         return;
     kn_mesher_close(&builder->mesher);
+    knoll_mesh_destroy(builder->neighbour);
+    for (int i = 0; i < 9; i++)
+        kn_buffer_release(&builder->rims[i / 3][i % 3].memory, &builder->recipe.layout.allocator);
     kn_release(&builder->recipe.layout.allocator, builder);
 }
 
 /* Drafts the chunks around (x, z), only to join its normals with theirs. */
 static knoll_status join_with_ring(knoll_chunk_builder *builder, int64_t x, int64_t z,
-                                   const kn_draft *draft, knoll_error *error)
+                                   knoll_mesh *mesh, knoll_error *error)
 {
     const kn_layout *layout = &builder->recipe.layout;
-    kn_draft around[3][3] = {{{NULL, NULL}}};
-    kn_rim_ring ring;
-    knoll_status status = KNOLL_OK;
+    kn_rim_ring ring = {{{NULL}}};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
-            const bool is_middle = row == 1 && column == 1;
-            if (status == KNOLL_OK && !is_middle &&
-                kn_layout_has_chunk(layout, x + column - 1, z + row - 1))
-                status = kn_mesher_draft(&builder->mesher, x + column - 1, z + row - 1,
-                                         &around[row][column], error);
-            ring.rims[row][column] = is_middle ? draft->rim : around[row][column].rim;
+            if (!kn_layout_has_chunk(layout, x + column - 1, z + row - 1))
+                continue;
+            ring.rims[row][column] = &builder->rims[row][column];
+            if (row != 1 || column != 1)
+                KN_TRY(kn_mesher_draft(&builder->mesher, x + column - 1, z + row - 1,
+                                       &builder->neighbour, &builder->rims[row][column], error));
         }
     }
-    if (status == KNOLL_OK)
-        kn_rim_join(layout, &ring, draft->mesh);
-    for (int i = 0; i < 9; i++)
-        kn_draft_release(&around[i / 3][i % 3], &layout->allocator);
-    return status;
+    kn_rim_join(layout, &ring, mesh);
+    return KNOLL_OK;
 }
 
 knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, int64_t x, int64_t z,
@@ -72,14 +73,16 @@ knoll_status knoll_chunk_builder_build(knoll_chunk_builder *builder, int64_t x, 
     KN_REQUIRE(mesh, error);
     *mesh = NULL;
     KN_REQUIRE(builder, error);
-    kn_draft draft;
-    KN_TRY(kn_mesher_draft(&builder->mesher, x, z, &draft, error));
-    const knoll_status status = draft.rim ? join_with_ring(builder, x, z, &draft, error) : KNOLL_OK;
-    if (status == KNOLL_OK) {
-        *mesh = draft.mesh;
-        draft.mesh = NULL;
-    }
-    kn_draft_release(&draft, &builder->recipe.layout.allocator);
+    kn_rim *rim = &builder->rims[1][1];
+    knoll_mesh *made = NULL;
+    knoll_status status = kn_mesher_draft(&builder->mesher, x, z, &made, rim, error);
+    if (status == KNOLL_OK && made->vertex_count > 0 &&
+        builder->recipe.layout.options.normals == KNOLL_NORMALS_MESH)
+        status = join_with_ring(builder, x, z, made, error);
+    if (status == KNOLL_OK)
+        *mesh = made;
+    else
+        knoll_mesh_destroy(made);
     return status;
 }
 

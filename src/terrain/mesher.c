@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "core/emit.h"
-#include "core/grid.h"
+#include "core/whole_grid.h"
 #include "seam/thin.h"
 
 /*
@@ -13,13 +13,6 @@
 
 /* Leaves room for the rounding of positions. */
 #define EDGE_SHARE 0.99999
-
-void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator)
-{
-    knoll_mesh_destroy(draft->mesh);
-    kn_release(allocator, draft->rim);
-    *draft = (kn_draft){NULL, NULL};
-}
 
 knoll_status kn_mesher_open(kn_mesher *mesher, const kn_recipe *recipe, knoll_error *error)
 {
@@ -66,20 +59,19 @@ static knoll_status triangulate(kn_mesher *mesher, knoll_error *error)
     return kn_simplifier_run(&mesher->simplifier, patch, &pins, &mesher->surface, error);
 }
 
-knoll_status kn_mesher_draft(kn_mesher *mesher, int64_t x, int64_t z, kn_draft *draft,
-                             knoll_error *error)
+knoll_status kn_mesher_draft(kn_mesher *mesher, int64_t x, int64_t z, knoll_mesh **mesh,
+                             kn_rim *rim, knoll_error *error)
 {
     const kn_layout *layout = &mesher->recipe->layout;
-    *draft = (kn_draft){NULL, NULL};
+    const kn_patch *patch = &mesher->patch;
     KN_TRY(load_samples(mesher, x, z, error));
-    KN_TRY(triangulate(mesher, error));
-    KN_TRY(kn_emit_mesh(layout, &mesher->patch, &mesher->surface, &draft->mesh, error));
-    if (layout->options.normals != KNOLL_NORMALS_MESH || draft->mesh->vertex_count == 0)
+    if (kn_recipe_is_plain_grid(mesher->recipe) && !patch->survey.has_no_data) {
+        KN_TRY(kn_emit_whole_grid(layout, patch, &mesher->surface, mesh, error));
+    } else {
+        KN_TRY(triangulate(mesher, error));
+        KN_TRY(kn_emit_mesh(layout, patch, &mesher->surface, mesh, error));
+    }
+    if (layout->options.normals != KNOLL_NORMALS_MESH)
         return KNOLL_OK;
-
-    const knoll_status status =
-        kn_rim_create(&mesher->patch, &mesher->surface, &layout->allocator, &draft->rim, error);
-    if (status != KNOLL_OK)
-        kn_draft_release(draft, &layout->allocator);
-    return status;
+    return kn_rim_fill(rim, patch, &mesher->surface, &layout->allocator, error);
 }

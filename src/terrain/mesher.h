@@ -6,15 +6,6 @@
 #include "simplify/simplifier.h"
 #include "terrain/recipe.h"
 
-/* A chunk that may still wait for its neighbours. */
-typedef struct kn_draft {
-    knoll_mesh *mesh;
-    /* NULL if the normals need no neighbour. */
-    kn_rim *rim;
-} kn_draft;
-
-void kn_draft_release(kn_draft *draft, const knoll_allocator *allocator);
-
 /* For one thread at a time. */
 typedef struct kn_mesher {
     const kn_recipe *recipe;
@@ -27,8 +18,11 @@ typedef struct kn_mesher {
 knoll_status kn_mesher_open(kn_mesher *mesher, const kn_recipe *recipe, knoll_error *error);
 void kn_mesher_close(kn_mesher *mesher);
 
-/* Leaves the draft empty if it fails. */
-knoll_status kn_mesher_draft(kn_mesher *mesher, int64_t x, int64_t z, kn_draft *draft,
-                             knoll_error *error);
+/*
+ * A chunk that may still wait for its neighbours. `*mesh` is NULL, or one whose memory to reuse; it
+ * is the caller's to destroy even after a failure. `rim` is only used for `mesh` normals.
+ */
+knoll_status kn_mesher_draft(kn_mesher *mesher, int64_t x, int64_t z, knoll_mesh **mesh,
+                             kn_rim *rim, knoll_error *error);
 
 #endif

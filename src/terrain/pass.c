@@ -33,9 +33,10 @@ struct pass_state {
     int64_t lag;
     task *tasks;
     int64_t task_count;
-    /* A ring, indexed by chunk number. */
-    kn_draft *drafts;
-    int64_t draft_count;
+    /* Two rings, indexed by chunk number. A chunk reuses the memory that it finds in its place. */
+    knoll_mesh **meshes;
+    kn_rim *rims;
+    int64_t mesh_count, rim_count;
     /* Counts of tasks, and of chunks. */
     int64_t submitted, awaited, finished;
     knoll_terrain_stats stats;
@@ -46,9 +47,14 @@ static int64_t smaller(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-static kn_draft *draft_of(const pass_state *state, int64_t chunk)
+static knoll_mesh **mesh_of(const pass_state *state, int64_t chunk)
 {
-    return &state->drafts[chunk % state->draft_count];
+    return &state->meshes[chunk % state->mesh_count];
+}
+
+static kn_rim *rim_of(const pass_state *state, int64_t chunk)
+{
+    return &state->rims[chunk % state->rim_count];
 }
 
 static void draft_chunks(void *argument)
@@ -60,7 +66,7 @@ static void draft_chunks(void *argument)
         if (kn_selection_needs(&state->pass->selection, chunk))
             work->status =
                 kn_mesher_draft(&work->mesher, chunk % state->columns, chunk / state->columns,
-                                draft_of(state, chunk), &work->error);
+                                mesh_of(state, chunk), rim_of(state, chunk), &work->error);
 }
 
 static void submit_tasks(pass_state *state)
@@ -71,8 +77,6 @@ static void submit_tasks(pass_state *state)
         task *work = &state->tasks[state->submitted % state->task_count];
         work->first = state->submitted++ * state->chunks_per_task;
         work->end = smaller(work->first + state->chunks_per_task, chunks);
-        for (int64_t chunk = work->first; chunk < work->end; chunk++)
-            kn_draft_release(draft_of(state, chunk), &state->layout->allocator);
         work->handle = kn_tasks_submit(state->pass->tasks, draft_chunks, work);
     }
 }
@@ -91,7 +95,7 @@ static void join_normals(const pass_state *state, int64_t x, int64_t z, knoll_me
         for (int64_t column = x - 1; column <= x + 1; column++)
             if (row >= 0 && row < state->rows && column >= 0 && column < state->columns)
                 ring.rims[row - z + 1][column - x + 1] =
-                    draft_of(state, row * state->columns + column)->rim;
+                    rim_of(state, row * state->columns + column);
     kn_rim_join(state->layout, &ring, mesh);
 }
 
@@ -108,18 +112,13 @@ static knoll_status finish_chunk(pass_state *state, int64_t chunk, knoll_error *
     const kn_pass *pass = state->pass;
     const int64_t x = chunk % state->columns;
     const int64_t z = chunk / state->columns;
-    kn_draft *draft = draft_of(state, chunk);
-    const bool wanted = kn_selection_wants(&pass->selection, chunk);
-    if (wanted && draft->rim)
-        join_normals(state, x, z, draft->mesh);
-    if (wanted && draft->mesh->index_count > 0) {
-        kn_count_chunk(&state->stats, draft->mesh);
-        if (pass->take)
-            KN_TRY(pass->take(pass->user, x, z, &draft->mesh, error));
-    }
-    knoll_mesh_destroy(draft->mesh);
-    draft->mesh = NULL;
-    return KNOLL_OK;
+    knoll_mesh **mesh = mesh_of(state, chunk);
+    if (!kn_selection_wants(&pass->selection, chunk) || (*mesh)->index_count == 0)
+        return KNOLL_OK;
+    if (pass->take && state->layout->options.normals == KNOLL_NORMALS_MESH)
+        join_normals(state, x, z, *mesh);
+    kn_count_chunk(&state->stats, *mesh);
+    return pass->take ? pass->take(pass->user, x, z, mesh, error) : KNOLL_OK;
 }
 
 static knoll_status report_progress(const kn_pass *pass, double share, knoll_error *error)
@@ -167,16 +166,19 @@ static void plan_pass(pass_state *state)
     state->task_count = smaller(threads == 1 ? 1 : threads * TASKS_PER_THREAD, chunks);
     const int64_t wanted = smaller(CELLS_PER_TASK / (size * size), MAX_CHUNKS_PER_TASK);
     state->chunks_per_task = wanted < 1 ? 1 : smaller(wanted, chunks / state->task_count);
-    state->draft_count =
-        smaller(2 * state->lag + state->task_count * state->chunks_per_task, chunks);
+    const int64_t in_tasks = state->task_count * state->chunks_per_task;
+    state->mesh_count = smaller(state->lag + in_tasks, chunks);
+    state->rim_count = smaller(2 * state->lag + in_tasks, chunks);
 }
 
 static knoll_status open_pass(pass_state *state, knoll_error *error)
 {
     const knoll_allocator *allocator = &state->layout->allocator;
-    state->drafts = kn_allocate_zeroed(allocator, (uint64_t)state->draft_count, sizeof(kn_draft));
+    state->meshes =
+        kn_allocate_zeroed(allocator, (uint64_t)state->mesh_count, sizeof(knoll_mesh *));
+    state->rims = kn_allocate_zeroed(allocator, (uint64_t)state->rim_count, sizeof(kn_rim));
     state->tasks = kn_allocate_zeroed(allocator, (uint64_t)state->task_count, sizeof(task));
-    if (!state->drafts || !state->tasks)
+    if (!state->meshes || !state->rims || !state->tasks)
         return KN_OUT_OF_MEMORY(error, "two rows of chunks");
     for (int64_t i = 0; i < state->task_count; i++) {
         KN_TRY(kn_mesher_open(&state->tasks[i].mesher, state->pass->recipe, error));
@@ -192,10 +194,13 @@ static void close_pass(pass_state *state)
         await_oldest_task(state);
     for (int64_t i = 0; state->tasks && i < state->task_count && state->tasks[i].state; i++)
         kn_mesher_close(&state->tasks[i].mesher);
-    for (int64_t i = 0; state->drafts && i < state->draft_count; i++)
-        kn_draft_release(&state->drafts[i], allocator);
+    for (int64_t i = 0; state->meshes && i < state->mesh_count; i++)
+        knoll_mesh_destroy(state->meshes[i]);
+    for (int64_t i = 0; state->rims && i < state->rim_count; i++)
+        kn_buffer_release(&state->rims[i].memory, allocator);
     kn_release(allocator, state->tasks);
-    kn_release(allocator, state->drafts);
+    kn_release(allocator, state->rims);
+    kn_release(allocator, state->meshes);
 }
 
 knoll_status kn_pass_run(const kn_pass *pass, knoll_terrain_stats *stats, knoll_error *error)

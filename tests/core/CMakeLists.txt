@@ -1,2 +1,3 @@
 knoll_add_test(grid)
 knoll_add_test(heightfield)
+knoll_add_test(whole_grid)

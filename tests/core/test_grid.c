@@ -69,6 +69,16 @@ static void test_grids_tile_the_ground_around_holes(void **state)
     }
 }
 
+static void test_a_chunk_with_a_hole_shares_normals_with_whole_ones(void **state)
+{
+    (void)state;
+    const knoll_grid_options options = chunks_of(6);
+    ground land = ground_create(GROUND_NOISE, 1, 19, 19);
+    *ground_at(&land, 9, 9) = NAN;
+    assert_int_equal(check_grid(&land, &options, 3, 3), 2 * (18 * 18 - 4));
+    ground_destroy(&land);
+}
+
 static void test_a_chunk_that_is_all_hole_has_no_vertices(void **state)
 {
     (void)state;
@@ -240,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_grid_has_two_triangles_for_each_cell),
         cmocka_unit_test(test_grids_tile_the_ground_around_holes),
+        cmocka_unit_test(test_a_chunk_with_a_hole_shares_normals_with_whole_ones),
         cmocka_unit_test(test_a_chunk_that_is_all_hole_has_no_vertices),
         cmocka_unit_test(test_cells_are_cut_along_the_diagonal_asked_for),
         cmocka_unit_test(test_uvs_span_the_map_the_chunk_or_metres),
