@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,11 +37,9 @@ bool child_start(child *program, const char *const *arguments, bool with_errors)
         posix_spawn_file_actions_adddup2(&actions, output[WRITE_END], STDERR_FILENO);
 
     /* posix_spawnp changes no argument, but was declared before there was `const`. */
-    const union {
-        const char *const *given;
-        char *const *taken;
-    } list = {arguments};
-    const int failure = posix_spawnp(&program->id, *arguments, &actions, NULL, list.taken, environ);
+    char *const *list;
+    memcpy(&list, &arguments, sizeof list);
+    const int failure = posix_spawnp(&program->id, *arguments, &actions, NULL, list, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(input[READ_END]);
     close(output[WRITE_END]);

@@ -25,8 +25,8 @@ enum {
     LINE = 16
 };
 
-static const char *const KNOLL_COLOUR = "#2f81e0";
-static const char *const PEER_COLOURS[PEER_COUNT] = {"#cf6412", "#279152", "#ab5ccf"};
+static const char *const KNOLL_COLOURS[EFFORT_COUNT] = {"#1595a8", "#2f81e0", "#846fe8"};
+static const char *const PEER_COLOURS[PEER_COUNT] = {"#cf6412", "#3f9435", "#d1509a"};
 
 /* Logarithmic. */
 typedef struct axis {
@@ -104,18 +104,20 @@ static void draw_mark(const plot *page, double time, double triangles, double er
                 error > KEPT_BOUND ? " fill='none'" : "");
 }
 
+/* Meshers that break the bound keep the most triangles, so the free room is above them. */
 static void draw_label(const plot *page, const mesher_outcomes *mesher, double time,
                        double triangles, double error)
 {
-    const double x = pixel_of(page->time, time), y = pixel_of(page->triangles, triangles);
+    const bool is_above = error > KEPT_BOUND;
+    const double x = pixel_of(page->time, time);
+    const double y = pixel_of(page->triangles, triangles) + (is_above ? -3 * LINE : 1.5 * LINE);
     fprintf(page->file,
             "<text x='%.1f' y='%.1f' font-size='15' font-weight='bold'>%s%s</text>\n"
             "<text x='%.1f' y='%.1f'>%#.2g, %.2f</text>\n",
-            x, y - LINE, mesher->is_knoll ? "knoll " : "", mesher->name, x, y + LINE + 8, time,
-            triangles);
-    if (error > KEPT_BOUND)
-        fprintf(page->file, "<text x='%.1f' y='%.1f'>up to %.1f bounds off</text>\n", x,
-                y + 2 * LINE + 8, error);
+            x, y, mesher->is_knoll ? "knoll " : "", mesher->name, x, y + LINE, time, triangles);
+    if (is_above)
+        fprintf(page->file, "<text x='%.1f' y='%.1f'>error up to %.1f &#215; bound</text>\n", x,
+                y + 2 * LINE, error);
 }
 
 static void draw_mesher(const plot *page, const mesher_outcomes *mesher, const char *colour)
@@ -126,7 +128,7 @@ static void draw_mesher(const plot *page, const mesher_outcomes *mesher, const c
     const double error = figure_spread(all, mesher, relative_error).largest;
     if (isnan(time) || isnan(triangles))
         return;
-    fprintf(page->file, "<g color='%s' fill='currentColor'>\n<g opacity='.3'>\n", colour);
+    fprintf(page->file, "<g color='%s' fill='currentColor'>\n<g opacity='.35'>\n", colour);
     for (int row = 0; row < all->list->count; row++) {
         const outcome *own = &mesher->cases[row];
         draw_mark(page, relative_time(all, own, row), relative_triangles(all, own, row),
@@ -153,7 +155,7 @@ void plot_write(const comparison *all, const char *path)
     draw_axes(&page);
     for (int i = 0, peer = 0; i < all->mesher_count; i++) {
         const mesher_outcomes *mesher = &all->meshers[i];
-        draw_mesher(&page, mesher, mesher->is_knoll ? KNOLL_COLOUR : PEER_COLOURS[peer++]);
+        draw_mesher(&page, mesher, mesher->is_knoll ? KNOLL_COLOURS[i] : PEER_COLOURS[peer++]);
     }
     fputs("</svg>\n", page.file);
     const bool failed = ferror(page.file) != 0;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_REPEATS = 3,
+    DEFAULT_REPEATS = 2,
     MAX_REPEATS = 1000,
     DEFAULT_SIDE = 1025,
     MIN_SIDE = 17,
@@ -27,7 +27,7 @@ static const char USAGE[] =
     "  --cases LIST      maps, or maps with a bound, such as fuji,helens@2; or `all`\n"
     "                    (default: all for terrain and grid, and a few for the other suites)\n"
     "  --efforts LIST    of fast, default, best (default: all)\n"
-    "  --repeats N       each time is the best of N runs (default: 3)\n"
+    "  --repeats N       each time is the best of N runs (default: 2)\n"
     "  --peers LIST      for terrain, of meshoptimizer, delatin, martini (default: all)\n"
     "  --no-peer         time no other library\n"
     "  --plot FILE.svg   draw the terrain suite's triangles against its times\n"

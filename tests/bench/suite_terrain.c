@@ -158,7 +158,8 @@ static void print_agreement(const case_list *list, const mesher_outcomes *delati
     }
     const spread measured = spread_of(ratios, list->count);
     if (measured.count > 0)
-        printf("delatin's triangles in this run are %.4f to %.4f times those in peers.csv.\n\n",
+        printf("delatin's triangles in this run are %.4f to %.4f times those in peers.csv. Here "
+               "its bound is rounded to a float, as knoll's is, which decides some ties.\n\n",
                measured.smallest, measured.largest);
     else if (spread_of(listed, list->count).count > 0)
         puts("delatin did not run, so its triangles are those in peers.csv.\n");

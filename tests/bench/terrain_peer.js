@@ -85,12 +85,13 @@ const held = { warm: null, mesh: null };
 
 function answer(peer, Mesher, map, inspects) {
   if (!peer.suits(map) || map.heights.includes(NaN)) return send(Float64Array.of(NaN, NaN, 0));
-  const before = bytesAlive();
+  // A forced collection slows the run after it, so there is none unless memory is asked for.
+  const before = inspects ? bytesAlive() : NaN;
   const run = peer.prepare(Mesher, map);
   const start = performance.now();
   held.mesh = run();
   const seconds = (performance.now() - start) / 1000;
-  const bytes = bytesAlive() - before;
+  const bytes = inspects ? bytesAlive() - before : NaN;
   const corners = inspects ? cornersOf(held.mesh) : new Uint32Array(0);
   held.mesh = null;
   send(Float64Array.of(seconds, Math.max(bytes, 0), corners.length / 6));
