@@ -115,6 +115,10 @@ static void draw_label(const plot *page, const mesher_outcomes *mesher, double t
             "<text x='%.1f' y='%.1f' font-size='15' font-weight='bold'>%s%s</text>\n"
             "<text x='%.1f' y='%.1f'>%#.2g, %.2f</text>\n",
             x, y, mesher->is_knoll ? "knoll " : "", mesher->name, x, y + LINE, time, triangles);
+    const int cases = figure_spread(page->all, mesher, relative_time).count;
+    if (cases < page->all->list->count)
+        fprintf(page->file, "<text x='%.1f' y='%.1f'>%d of %d cases</text>\n", x,
+                is_above ? y - LINE - 2 : y + 2 * LINE, cases, page->all->list->count);
     if (is_above)
         fprintf(page->file, "<text x='%.1f' y='%.1f'>error up to %.1f &#215; bound</text>\n", x,
                 y + 2 * LINE, error);

@@ -25,7 +25,8 @@ static const char DIFFERENCES[] =
     "- The error is the largest vertical distance from any sample, by one rasteriser for all.\n"
     "- Memory is the peak with the whole mesh kept, and without the heights. knoll's is counted by "
     "its allocator. meshoptimizer's is its allocator's peak, one plain grid, and the indices and "
-    "positions that remain. JavaScript's is what is alive at the end, so garbage is not counted.\n";
+    "positions that remain. JavaScript's is what is alive at the end, so garbage is not counted; "
+    "it varies by a few tenths of a megabyte.\n";
 
 /* In the order of the comparison's meshers: the efforts, meshoptimizer, and then the scripts. */
 typedef struct rivals {

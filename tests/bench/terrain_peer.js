@@ -94,7 +94,7 @@ function answer(peer, Mesher, map, inspects) {
   const bytes = inspects ? bytesAlive() - before : NaN;
   const corners = inspects ? cornersOf(held.mesh) : new Uint32Array(0);
   held.mesh = null;
-  send(Float64Array.of(seconds, Math.max(bytes, 0), corners.length / 6));
+  send(Float64Array.of(seconds, bytes > 0 ? bytes : NaN, corners.length / 6));
   send(corners);
 }
 
