@@ -72,13 +72,24 @@ static knoll_status check_index_range(const knoll_mesh *mesh, const knoll_vertex
     return KNOLL_OK;
 }
 
+static inline void spread(const char *from, size_t bytes, size_t count, size_t stride, char *to)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + i * stride, from + i * bytes, bytes);
+}
+
 static void write_attribute(const attribute *one, size_t count, size_t stride, char *vertices)
 {
     if (one->offset == KNOLL_ABSENT)
         return;
-    const size_t bytes = (size_t)one->bytes;
-    for (size_t i = 0; i < count; i++)
-        memcpy(vertices + i * stride + one->offset, (const char *)one->values + i * bytes, bytes);
+    const char *from = (const char *)one->values;
+    /* With a size that the compiler knows, a copy needs no call. */
+    if (one->bytes == 3 * sizeof(float))
+        spread(from, 3 * sizeof(float), count, stride, vertices + one->offset);
+    else if (one->bytes == 2 * sizeof(float))
+        spread(from, 2 * sizeof(float), count, stride, vertices + one->offset);
+    else
+        spread(from, (size_t)one->bytes, count, stride, vertices + one->offset);
 }
 
 static void write_indices(const knoll_mesh *mesh, const knoll_vertex_layout *layout, char *indices)

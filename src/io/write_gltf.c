@@ -1,5 +1,6 @@
 #include "write_gltf.h"
 
+#include "decimal.h"
 #include "failure.h"
 
 #include <float.h>
@@ -14,7 +15,8 @@ enum {
     GLTF_LINEAR_MIPMAP_LINEAR = 9987,
     GLTF_CLAMP_TO_EDGE = 33071,
     GLTF_ARRAY_BUFFER = 34962,
-    GLTF_ELEMENT_ARRAY_BUFFER = 34963
+    GLTF_ELEMENT_ARRAY_BUFFER = 34963,
+    MAX_ATTRIBUTES = 5
 };
 
 static const char *const OPENINGS[KN_GLTF_ARRAY_COUNT] = {
@@ -52,21 +54,34 @@ static void put_text(encoding *job, kn_bytes *text, const char *literal)
 }
 
 /* Writes `value` after the last text, and frees it. */
-static void put_value(encoding *job, json_t *value, size_t digits)
+static void put_value(encoding *job, json_t *value)
 {
-    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(digits);
-    if (json_dump_callback(value, take_text, job, flags) != 0)
+    if (json_dump_callback(value, take_text, job, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
         job->failed = true;
     json_decref(value);
+}
+
+/* Writes a number, and the text that leads up to it, after the last text. */
+static void put_number(encoding *job, const char *lead, uint64_t number)
+{
+    char digits[KN_MAX_DECIMAL];
+    put_text(job, job->text, lead);
+    take_text(digits, (size_t)(kn_put_integer(digits, number) - digits), job);
+}
+
+/* Readies an array for the text of another element, and returns that one's number. */
+static json_int_t start_element(encoding *job, kn_gltf_array array)
+{
+    put_text(job, &job->gltf->texts[array], job->gltf->counts[array] ? "," : OPENINGS[array]);
+    return job->gltf->counts[array]++;
 }
 
 /* Adds an element, frees it, and returns its number. */
 static json_int_t append(encoding *job, kn_gltf_array array, json_t *element)
 {
-    put_text(job, &job->gltf->texts[array], job->gltf->counts[array] ? "," : OPENINGS[array]);
-    /* The bounds of accessors are floats; translations need every digit of a double. */
-    put_value(job, element, array == KN_GLTF_ACCESSORS ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG);
-    return job->gltf->counts[array]++;
+    const json_int_t number = start_element(job, array);
+    put_value(job, element);
+    return number;
 }
 
 static void set(encoding *job, json_t *object, const char *key, json_t *value)
@@ -125,90 +140,139 @@ static void add_textures(encoding *job)
     }
 }
 
-static json_int_t add_view(encoding *job, uint64_t offset, uint64_t size, uint32_t stride)
+static uint64_t add_view(encoding *job, uint64_t offset, uint64_t size, uint32_t stride)
 {
-    json_t *view = json_pack("{si sI sI si}", "buffer", 0, "byteOffset", (json_int_t)offset,
-                             "byteLength", (json_int_t)size, "target",
-                             stride ? GLTF_ARRAY_BUFFER : GLTF_ELEMENT_ARRAY_BUFFER);
+    const json_int_t number = start_element(job, KN_GLTF_VIEWS);
+    put_number(job, "{\"buffer\":0,\"byteOffset\":", offset);
+    put_number(job, ",\"byteLength\":", size);
+    put_number(job, ",\"target\":", stride ? GLTF_ARRAY_BUFFER : GLTF_ELEMENT_ARRAY_BUFFER);
     if (stride)
-        set(job, view, "byteStride", json_integer(stride));
-    return append(job, KN_GLTF_VIEWS, view);
+        put_number(job, ",\"byteStride\":", stride);
+    put_text(job, job->text, "}");
+    return (uint64_t)number;
 }
 
-static json_t *accessor_of(json_int_t view, json_int_t offset, int component, uint32_t count,
-                           const char *type)
+/* Leaves the object open. */
+static uint64_t start_accessor(encoding *job, uint64_t view, uint64_t offset, uint32_t component,
+                               uint32_t count, const char *type)
 {
-    return json_pack("{sI sI si sI ss}", "bufferView", view, "byteOffset", offset, "componentType",
-                     component, "count", (json_int_t)count, "type", type);
+    const json_int_t number = start_element(job, KN_GLTF_ACCESSORS);
+    put_number(job, "{\"bufferView\":", view);
+    put_number(job, ",\"byteOffset\":", offset);
+    put_number(job, ",\"componentType\":", component);
+    put_number(job, ",\"count\":", count);
+    put_text(job, job->text, ",\"type\":\"");
+    put_text(job, job->text, type);
+    put_text(job, job->text, "\"");
+    return (uint64_t)number;
+}
+
+static void put_corner(encoding *job, const char *opening, const float corner[3])
+{
+    put_text(job, job->text, opening);
+    for (int axis = 0; axis < 3; axis++) {
+        char digits[KN_MAX_DECIMAL + 1];
+        char *end = kn_put_float(digits, 0.0, corner[axis]);
+        *end++ = axis < 2 ? ',' : ']';
+        take_text(digits, (size_t)(end - digits), job);
+    }
 }
 
 /* glTF wants the exact box, and the mesh's own is stale if its owner has moved a vertex. */
-static void set_bounds(encoding *job, json_t *accessor, const knoll_mesh *mesh)
+static void put_bounds(encoding *job, const knoll_mesh *mesh)
 {
-    double min[3] = {DBL_MAX, DBL_MAX, DBL_MAX};
-    double max[3] = {-DBL_MAX, -DBL_MAX, -DBL_MAX};
+    float min[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
+    float max[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         for (size_t axis = 0; axis < 3; axis++) {
-            const double value = mesh->positions[3 * vertex + axis];
+            const float value = mesh->positions[3 * vertex + axis];
             min[axis] = value < min[axis] ? value : min[axis];
             max[axis] = value > max[axis] ? value : max[axis];
         }
-    set(job, accessor, "min", vector_of(min));
-    set(job, accessor, "max", vector_of(max));
+    put_corner(job, ",\"min\":[", min);
+    put_corner(job, ",\"max\":[", max);
 }
 
-static json_t *add_attributes(encoding *job, const knoll_mesh *mesh, const kn_gltf_storage *storage)
+/* Those that a mesh has, and the accessor of each. */
+typedef struct attribute_list {
+    const char *keys[MAX_ATTRIBUTES];
+    uint64_t accessors[MAX_ATTRIBUTES];
+    size_t count;
+} attribute_list;
+
+static attribute_list add_attributes(encoding *job, const knoll_mesh *mesh,
+                                     const kn_gltf_storage *storage)
 {
     const knoll_vertex_layout *layout = &storage->layout;
     const struct {
-        const char *name, *type;
+        const char *key, *type;
         int32_t offset;
-    } kinds[] = {{"POSITION", "VEC3", layout->position_offset},
-                 {"NORMAL", "VEC3", layout->normal_offset},
-                 {"TEXCOORD_0", "VEC2", layout->uv_offset},
-                 {"TANGENT", "VEC4", layout->tangent_offset},
-                 {"COLOR_0", mesh->channel_count == 3 ? "VEC3" : "VEC4", layout->channel_offset}};
+    } kinds[MAX_ATTRIBUTES] = {
+        {"\"POSITION\":", "VEC3", layout->position_offset},
+        {",\"NORMAL\":", "VEC3", layout->normal_offset},
+        {",\"TEXCOORD_0\":", "VEC2", layout->uv_offset},
+        {",\"TANGENT\":", "VEC4", layout->tangent_offset},
+        {",\"COLOR_0\":", mesh->channel_count == 3 ? "VEC3" : "VEC4", layout->channel_offset}};
 
-    const json_int_t view = add_view(job, storage->offset, storage->vertex_bytes, layout->stride);
-    json_t *attributes = json_object();
-    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+    const uint64_t view = add_view(job, storage->offset, storage->vertex_bytes, layout->stride);
+    attribute_list list = {.count = 0};
+    for (size_t i = 0; i < MAX_ATTRIBUTES; i++) {
         if (kinds[i].offset == KNOLL_ABSENT)
             continue;
-        json_t *accessor =
-            accessor_of(view, kinds[i].offset, GLTF_FLOAT, mesh->vertex_count, kinds[i].type);
+        list.keys[list.count] = kinds[i].key;
+        list.accessors[list.count++] = start_accessor(
+            job, view, (uint64_t)kinds[i].offset, GLTF_FLOAT, mesh->vertex_count, kinds[i].type);
         if (kinds[i].offset == layout->position_offset)
-            set_bounds(job, accessor, mesh);
-        set(job, attributes, kinds[i].name, json_integer(append(job, KN_GLTF_ACCESSORS, accessor)));
+            put_bounds(job, mesh);
+        put_text(job, job->text, "}");
     }
-    return attributes;
+    return list;
+}
+
+/* `material` is negative for none. */
+static void put_primitive(encoding *job, const attribute_list *attributes, uint64_t indices,
+                          json_int_t material)
+{
+    put_text(job, job->text, "{\"attributes\":{");
+    for (size_t i = 0; i < attributes->count; i++)
+        put_number(job, attributes->keys[i], attributes->accessors[i]);
+    put_number(job, "},\"indices\":", indices);
+    if (material >= 0)
+        put_number(job, ",\"material\":", (uint64_t)material);
+    put_text(job, job->text, "}");
 }
 
 static json_int_t add_mesh(encoding *job, const knoll_scene_node *node,
                            const kn_gltf_storage *storage)
 {
     const uint32_t index_size = storage->layout.index_size;
-    const int component = index_size == sizeof(uint16_t) ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT;
-    json_t *attributes = add_attributes(job, node->mesh, storage);
-    const json_int_t view =
+    const uint32_t component =
+        index_size == sizeof(uint16_t) ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT;
+    const attribute_list attributes = add_attributes(job, node->mesh, storage);
+    const uint64_t view =
         add_view(job, storage->offset + storage->vertex_bytes, storage->index_bytes, 0);
 
-    json_t *primitives = json_array();
+    kn_bytes *text = &job->gltf->texts[KN_GLTF_MESHES];
+    const json_int_t number = start_element(job, KN_GLTF_MESHES);
+    put_text(job, text, "{\"name\":");
+    put_value(job, json_string(node->name));
+    put_text(job, text, ",\"primitives\":[");
+    const char *separator = "";
     for (uint32_t i = 0; i < node->mesh->submesh_count; i++) {
         const knoll_submesh *part = &node->mesh->submeshes[i];
         if (part->index_count == 0)
             continue;
-        json_t *indices = accessor_of(view, (json_int_t)part->first_index * index_size, component,
-                                      part->index_count, "SCALAR");
-        json_t *primitive = json_pack("{sO sI}", "attributes", attributes, "indices",
-                                      append(job, KN_GLTF_ACCESSORS, indices));
-        if (node->material_count > 0)
-            set(job, primitive, "material",
-                json_integer(find_or_add_material(job, node->materials[part->material])));
-        job->failed |= json_array_append_new(primitives, primitive) != 0;
+        const uint64_t indices = start_accessor(job, view, (uint64_t)part->first_index * index_size,
+                                                component, part->index_count, "SCALAR");
+        put_text(job, job->text, "}");
+        const json_int_t material =
+            node->material_count ? find_or_add_material(job, node->materials[part->material]) : -1;
+        put_text(job, text, separator);
+        put_primitive(job, &attributes, indices, material);
+        separator = ",";
     }
-    json_decref(attributes);
-    return append(job, KN_GLTF_MESHES,
-                  json_pack("{ss so}", "name", node->name, "primitives", primitives));
+    put_text(job, text, "]}");
+    return number;
 }
 
 static knoll_status outcome(const encoding *job, knoll_error *error)
@@ -248,7 +312,7 @@ knoll_status kn_gltf_close(kn_gltf *gltf, const knoll_allocator *allocator, uint
 {
     encoding job = {gltf, allocator, NULL, false};
     put_text(&job, &gltf->head, "{\"asset\":");
-    put_value(&job, json_pack("{ss ss}", "version", "2.0", "generator", "knoll"), 0);
+    put_value(&job, json_pack("{ss ss}", "version", "2.0", "generator", "knoll"));
     add_scene(&job);
     add_textures(&job);
     if (binary_size > 0)

@@ -1,6 +1,7 @@
 /*
  * The JSON of a glTF scene. Jansson encodes one element at a time and only the text is kept, since
- * a tree of all nodes would take about ten times the memory.
+ * a tree of all nodes would take about ten times the memory. What every mesh repeats, and holds
+ * only numbers, is written directly, at a small part of the cost.
  */
 #ifndef KNOLL_SRC_IO_WRITE_GLTF_H
 #define KNOLL_SRC_IO_WRITE_GLTF_H
