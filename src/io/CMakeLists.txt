@@ -25,7 +25,8 @@ add_library(knoll_io
 target_sources(knoll_io PRIVATE image.c read_mask.c texture.c write_normal_map.c)
 target_sources(knoll_io PRIVATE
   heights/band_cache.c heights/bare_rows.c heights/formats.c heights/hgt.c heights/pgm.c
-  heights/place.c heights/png.c heights/png_pixels.c heights/raw.c heights/reader.c)
+  heights/place.c heights/png.c heights/png_grey16.c heights/png_pixels.c heights/raw.c
+  heights/reader.c)
 target_sources(knoll_io PRIVATE path_on_map.c write_r32.c)
 target_include_directories(knoll_io PRIVATE .)
 target_link_libraries(knoll_io PRIVATE Threads::Threads)
@@ -33,7 +34,7 @@ add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)
 knoll_configure_io_target(knoll_io)
 set_target_properties(knoll_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG EXPAT::EXPAT)
+target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG ZLIB::ZLIB EXPAT::EXPAT)
 if(KNOLL_FUZZ)
   target_compile_options(knoll_io PRIVATE -fsanitize=fuzzer-no-link)
   target_link_options(knoll_io PUBLIC -fsanitize=fuzzer-no-link)

@@ -3,6 +3,7 @@
  * pass has a decoder of its own, and the image is never held whole.
  */
 #include "failure.h"
+#include "png_grey16.h"
 #include "png_pixels.h"
 #include "png_session.h"
 
@@ -32,6 +33,9 @@ typedef struct png_pass {
 typedef struct png_rows {
     png_pass passes[PNG_INTERLACE_ADAM7_PASSES];
     bool is_interlaced;
+    /* Where the first IDAT chunk is, while the short cut is to be taken; else 0. */
+    uint64_t short_cut_start;
+    kn_png_grey16 *short_cut;
     kn_png_pixels pixels;
     uint8_t *row;
     double *values;
@@ -137,12 +141,29 @@ static knoll_status decode_pass(kn_reader *reader, int index, int64_t z, knoll_e
                          (size_t)shape.x_step, z, rows->values + shape.x, error);
 }
 
+/* Sets the values of row z, or leaves it and all later ones to libpng. */
+static knoll_status take_short_cut(kn_reader *reader, int64_t z, knoll_error *error)
+{
+    png_rows *rows = reader->state;
+    if (!rows->short_cut)
+        rows->short_cut = kn_png_grey16_create(reader, rows->short_cut_start);
+    const knoll_status status =
+        rows->short_cut ? kn_png_grey16_read(rows->short_cut, z, rows->values) : KNOLL_ERROR_MEMORY;
+    if (status == KNOLL_ERROR_MEMORY)
+        return KN_FAIL_IN(reader->input.path, error, status, "out of memory for a PNG");
+    if (status != KNOLL_OK)
+        rows->short_cut_start = 0;
+    return KNOLL_OK;
+}
+
 static knoll_status decode_png(kn_reader *reader, const kn_band *band, knoll_error *error)
 {
     const png_rows *rows = reader->state;
     const int passes = rows->is_interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1;
     for (int64_t z = band->rect.z; z < band->rect.z + band->rect.height; z++) {
-        for (int pass = 0; pass < passes; pass++)
+        if (rows->short_cut_start > 0)
+            KN_TRY(take_short_cut(reader, z, error));
+        for (int pass = 0; rows->short_cut_start == 0 && pass < passes; pass++)
             KN_TRY(decode_pass(reader, pass, z, error));
         kn_band_put(band, 0, z, rows->values, reader->width);
     }
@@ -155,6 +176,8 @@ static knoll_status rewind_png(kn_reader *reader, knoll_error *error)
     png_rows *rows = reader->state;
     for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
         kn_png_close(&rows->passes[pass].session);
+    kn_png_grey16_destroy(rows->short_cut);
+    rows->short_cut = NULL;
     return KNOLL_OK;
 }
 
@@ -224,6 +247,13 @@ static knoll_status describe(kn_reader *reader, const kn_png_session *session, k
     return KNOLL_OK;
 }
 
+static bool is_plain_grey16(const kn_png_session *session)
+{
+    return png_get_color_type(session->png, session->info) == PNG_COLOR_TYPE_GRAY &&
+           png_get_bit_depth(session->png, session->info) == 2 * CHAR_BIT &&
+           !png_get_valid(session->png, session->info, PNG_INFO_tRNS);
+}
+
 knoll_status kn_open_png(kn_reader *reader, knoll_error *error)
 {
     KN_TRY(kn_reader_keep_state(reader, &(png_rows){0}, sizeof(png_rows), error));
@@ -237,6 +267,9 @@ knoll_status kn_open_png(kn_reader *reader, knoll_error *error)
     KN_TRY(check_size(reader, session, error));
     KN_TRY(describe(reader, session, error));
     rows->is_interlaced = png_get_interlace_type(session->png, session->info) != PNG_INTERLACE_NONE;
+    /* libpng has stopped after the head of the first IDAT chunk. */
+    if (!rows->is_interlaced && is_plain_grey16(session))
+        rows->short_cut_start = rows->passes[0].offset - CHUNK_HEAD;
     rows->row = kn_io_allocate(reader->allocator, (uint64_t)reader->width * MAX_PIXEL_SIZE);
     rows->values = kn_io_allocate(reader->allocator, (uint64_t)reader->width * sizeof(double));
     return rows->row && rows->values ? KNOLL_OK : KN_NO_MEMORY(error, "a row of a PNG");
