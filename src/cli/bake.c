@@ -230,6 +230,8 @@ static void count_folder(baking *job)
 static knoll_status mesh_map(baking *job, knoll_error *error)
 {
     knoll_status status = mesh_on_threads(job, error);
+    if (job->stats.threads > 0)
+        stopwatch_deduct(&job->watch, &job->ground.timed, job->stats.threads);
     if (job->request.to_folder)
         count_folder(job);
     if (status == KNOLL_OK && job->stats.chunks == 0 && job->request.part == 0)

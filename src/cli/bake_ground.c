@@ -5,6 +5,12 @@
 #include <limits.h>
 #include <math.h>
 
+enum {
+    CACHED_CHUNKS_PER_THREAD = 16,
+    MIN_CACHE_PER_THREAD = 2 << 20,
+    MAX_CACHE_FOR_ONE_PASS = 48 << 20
+};
+
 static knoll_status lay_detail(bake_ground *ground, const bake_request *request, knoll_error *error)
 {
     TRY(knoll_mask_read(request->detail_path, NULL, &ground->mask, error));
@@ -36,10 +42,43 @@ static knoll_status lay_water(bake_ground *ground, double level, knoll_error *er
     return knoll_water_source(&ground->water, &ground->flooded, error);
 }
 
-knoll_status open_ground(bake_ground *ground, bake_request *request, knoll_error *error)
+/* Whether the heights are wanted only by the meshing, and only once, from north to south. */
+static bool reads_once(const bake_request *request)
 {
+    const bool searches = request->terrain.keep > 0.0 && request->terrain.keep < 1.0;
+    return !searches && !request->to_folder && !request->levels.view &&
+           request->levels.first == request->levels.last && request->roads.paths.count == 0 &&
+           !request->heights_path && !request->normal_map_path;
+}
+
+/* Room for the rows that the threads are at, with some to spare; or 0 for the library's default. */
+static size_t cache_for_one_pass(const bake_request *request)
+{
+    const uint64_t threads =
+        request->terrain.threads ? request->terrain.threads : knoll_core_count();
+    const uint64_t side = (uint64_t)request->terrain.chunk_size << request->levels.first;
+    const uint64_t for_chunks = CACHED_CHUNKS_PER_THREAD * side * side * sizeof(float);
+    const uint64_t size =
+        threads * (for_chunks > MIN_CACHE_PER_THREAD ? for_chunks : MIN_CACHE_PER_THREAD);
+    return size < MAX_CACHE_FOR_ONE_PASS ? (size_t)size : 0;
+}
+
+/* A map that is read once is decoded by the meshing threads, into memory that is used again. */
+static knoll_status open_map(bake_ground *ground, bake_request *request, knoll_error *error)
+{
+    const bool overlaps = reads_once(request);
+    if (overlaps)
+        request->reading.options.cache_size = cache_for_one_pass(request);
     TRY(open_heightmap(&request->reading, &ground->map, error));
     ground->source = knoll_heightmap_source(ground->map);
+    if (overlaps)
+        ground->source = time_source(&ground->timed, ground->source);
+    return KNOLL_OK;
+}
+
+knoll_status open_ground(bake_ground *ground, bake_request *request, knoll_error *error)
+{
+    TRY(open_map(ground, request, error));
     const knoll_heightmap_info *info = knoll_heightmap_get_info(ground->map);
     knoll_terrain_options *terrain = &request->terrain;
     if (terrain->max_error == (float)KNOLL_QUARTER_CELL)

@@ -4,10 +4,13 @@
 
 #include "bake_request.h"
 #include "bake_roads.h"
+#include "stopwatch.h"
 
 /* All zero is closed. Its layers point at each other, so it must not move. */
 typedef struct bake_ground {
     knoll_heightmap *map;
+    /* Only if reading overlaps meshing. */
+    timed_source timed;
     bake_roads roads;
     /* The top layer. */
     const knoll_source *source;

@@ -74,3 +74,26 @@ knoll_task_runner stopwatch_runner(stopwatch *watch, const knoll_task_runner *ru
     return (knoll_task_runner){sizeof *runner, submit, poll_task,
                                wait_for_task,  watch,  runner->threads};
 }
+
+static knoll_status read_timed(void *user, const knoll_window *window, knoll_error *error)
+{
+    timed_source *timed = user;
+    const double start = seconds_now();
+    const knoll_status status = timed->inner->read(timed->inner->user, window, error);
+    timed->nanoseconds += (uint64_t)((seconds_now() - start) / SECONDS_PER_NANOSECOND);
+    return status;
+}
+
+const knoll_source *time_source(timed_source *timed, const knoll_source *inner)
+{
+    timed->inner = inner;
+    timed->source = *inner;
+    timed->source.read = read_timed;
+    timed->source.user = timed;
+    return &timed->source;
+}
+
+void stopwatch_deduct(stopwatch *watch, const timed_source *timed, uint32_t threads)
+{
+    watch->seconds -= (double)timed->nanoseconds * SECONDS_PER_NANOSECOND / threads;
+}

@@ -1,6 +1,6 @@
 /*
- * One thread at a time decodes, outside the lock, while the others go on with the bands that are
- * there. A thread that finds the reader idle decodes a band ahead, so the others seldom wait.
+ * Rows that are there are copied without the lock. One thread at a time decodes, and one that finds
+ * the reader idle decodes a band ahead, so the others seldom wait.
  */
 #include "band_cache.h"
 
@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 
 enum {
@@ -18,8 +19,10 @@ enum {
 
 typedef struct cached_band {
     /* NULL unless the band is held. */
-    float *heights;
-    uint64_t last_use;
+    float *_Atomic heights;
+    /* A thread counts itself in before it looks at `heights`, and out when it has copied. */
+    atomic_int copiers;
+    _Atomic uint64_t last_use;
 } cached_band;
 
 struct kn_band_cache {
@@ -35,9 +38,10 @@ struct kn_band_cache {
     pthread_cond_t reader_is_idle;
     cached_band *bands;
     int64_t held, max_held;
-    uint64_t clock;
+    /* Counts the bands that were decoded. */
+    _Atomic uint64_t clock;
     /* The thread that sets this owns the reader, and the two fields after it. */
-    bool is_decoding;
+    atomic_bool is_decoding;
     int64_t next_band;
     bool has_failed;
 };
@@ -80,8 +84,9 @@ static float *evict(kn_band_cache *cache)
     for (cached_band *band = cache->bands; band < cache->bands + cache->band_count; band++)
         if (band->heights && (!oldest->heights || band->last_use < oldest->last_use))
             oldest = band;
-    float *heights = oldest->heights;
-    oldest->heights = NULL;
+    float *heights = atomic_exchange(&oldest->heights, NULL);
+    while (oldest->copiers > 0)
+        sched_yield();
     cache->held--;
     return heights;
 }
@@ -118,7 +123,8 @@ static knoll_status load(kn_band_cache *cache, int64_t index, knoll_error *error
     cache->has_failed = status != KNOLL_OK;
     cache->next_band = index + 1;
     if (status == KNOLL_OK) {
-        cache->bands[index] = (cached_band){heights, ++cache->clock};
+        cache->bands[index].last_use = ++cache->clock;
+        cache->bands[index].heights = heights;
         cache->held++;
     } else {
         kn_io_release(cache->reader->allocator, heights);
@@ -142,36 +148,6 @@ static int64_t first_on_the_way(const kn_band_cache *cache, int64_t wanted)
     return index;
 }
 
-static knoll_status fetch(kn_band_cache *cache, int64_t index, knoll_error *error)
-{
-    while (!cache->bands[index].heights) {
-        if (cache->is_decoding)
-            pthread_cond_wait(&cache->reader_is_idle, &cache->lock);
-        else
-            KN_TRY(load(cache, first_on_the_way(cache, index), error));
-    }
-    cache->bands[index].last_use = ++cache->clock;
-    return KNOLL_OK;
-}
-
-/* A failure here is left for the thread that needs those rows, if any does. */
-static void read_ahead(kn_band_cache *cache, const knoll_rect *rect)
-{
-    if (cache->is_decoding || cache->has_failed)
-        return;
-    const int64_t end = rect->z + rect->height;
-    const int64_t reach =
-        smaller(end + smaller(rect->height, MAX_ROWS_AHEAD), cache->whole.rect.height);
-    for (int64_t z = end; z < reach; z++) {
-        const int64_t index = band_of(cache, z);
-        if (cache->bands[index].heights)
-            continue;
-        if (!cache->reader->rewind || index == cache->next_band)
-            (void)load(cache, index, &(knoll_error){0});
-        return;
-    }
-}
-
 /* A row of chunks comes back to the same rows many times, and the row before may not be done. */
 static void make_room(kn_band_cache *cache, const knoll_rect *rect)
 {
@@ -182,40 +158,98 @@ static void make_room(kn_band_cache *cache, const knoll_rect *rect)
         larger(cache->max_held, (rows + cache->band_height - 1) / cache->band_height + 2);
 }
 
-static void copy_row(const kn_band_cache *cache, int64_t index, const knoll_window *window,
-                     int64_t row)
+/* The band's heights, with the thread counted among its copiers; or NULL if it is not held. */
+static const float *enter_band(const kn_band_cache *cache, cached_band *band)
 {
-    const knoll_rect rect = band_rect(cache, index);
-    const int64_t z = file_row(cache, window->rect.z + row) - rect.z;
-    memcpy(window->heights + (size_t)row * window->stride,
-           cache->bands[index].heights + z * rect.width + window->rect.x,
-           (size_t)window->rect.width * sizeof(float));
+    band->last_use = cache->clock;
+    band->copiers++;
+    const float *heights = band->heights;
+    if (!heights)
+        band->copiers--;
+    return heights;
 }
 
-static knoll_status serve(kn_band_cache *cache, const knoll_window *window, knoll_error *error)
+/* Waits for the band or decodes it, for a window of that shape, and enters it. */
+static knoll_status fetch(kn_band_cache *cache, int64_t index, const knoll_rect *rect,
+                          const float **heights, knoll_error *error)
 {
-    make_room(cache, &window->rect);
-    for (int64_t row = 0; row < window->rect.height; row++) {
-        const int64_t index = band_of(cache, window->rect.z + row);
-        KN_TRY(fetch(cache, index, error));
-        copy_row(cache, index, window, row);
+    knoll_status status = KNOLL_OK;
+    pthread_mutex_lock(&cache->lock);
+    make_room(cache, rect);
+    while (status == KNOLL_OK && !cache->bands[index].heights) {
+        if (cache->is_decoding)
+            pthread_cond_wait(&cache->reader_is_idle, &cache->lock);
+        else
+            status = load(cache, first_on_the_way(cache, index), error);
     }
-    read_ahead(cache, &window->rect);
-    return KNOLL_OK;
+    if (status == KNOLL_OK)
+        *heights = enter_band(cache, &cache->bands[index]);
+    pthread_mutex_unlock(&cache->lock);
+    return status;
+}
+
+/* The first band that is not held, of those that the next row of windows will need; or -1. */
+static int64_t first_missing_after(const kn_band_cache *cache, const knoll_rect *rect)
+{
+    const int64_t end = rect->z + rect->height;
+    const int64_t reach =
+        smaller(end + smaller(rect->height, MAX_ROWS_AHEAD), cache->whole.rect.height);
+    if (end >= reach)
+        return -1;
+    const int64_t last = band_of(cache, reach - 1);
+    int64_t index = band_of(cache, end);
+    while (index != last && cache->bands[index].heights)
+        index += cache->flipped ? -1 : 1;
+    return cache->bands[index].heights ? -1 : index;
+}
+
+/* A failure here is left for the thread that needs those rows, if any does. */
+static void read_ahead(kn_band_cache *cache, const knoll_rect *rect)
+{
+    const int64_t index = cache->is_decoding ? -1 : first_missing_after(cache, rect);
+    if (index < 0)
+        return;
+    pthread_mutex_lock(&cache->lock);
+    make_room(cache, rect);
+    if (!cache->is_decoding && !cache->has_failed && !cache->bands[index].heights &&
+        (!cache->reader->rewind || index == cache->next_band))
+        (void)load(cache, index, &(knoll_error){0});
+    pthread_mutex_unlock(&cache->lock);
+}
+
+/* Copies the window's rows from `row` on that lie in the band, and returns the next. */
+static int64_t copy_rows(const kn_band_cache *cache, int64_t index, const float *heights,
+                         const knoll_window *window, int64_t row)
+{
+    const knoll_rect rect = band_rect(cache, index);
+    for (; row < window->rect.height; row++) {
+        const int64_t z = file_row(cache, window->rect.z + row) - rect.z;
+        if (z < 0 || z >= rect.height)
+            break;
+        memcpy(window->heights + (size_t)row * window->stride,
+               heights + z * rect.width + window->rect.x,
+               (size_t)window->rect.width * sizeof(float));
+    }
+    return row;
 }
 
 knoll_status kn_band_cache_read(void *user, const knoll_window *window, knoll_error *error)
 {
     kn_band_cache *cache = user;
     if (cache->is_complete) {
-        for (int64_t row = 0; row < window->rect.height; row++)
-            copy_row(cache, 0, window, row);
+        copy_rows(cache, 0, cache->bands[0].heights, window, 0);
         return KNOLL_OK;
     }
-    pthread_mutex_lock(&cache->lock);
-    const knoll_status status = serve(cache, window, error);
-    pthread_mutex_unlock(&cache->lock);
-    return status;
+    for (int64_t row = 0; row < window->rect.height;) {
+        const int64_t index = band_of(cache, window->rect.z + row);
+        const float *heights = enter_band(cache, &cache->bands[index]);
+        if (!heights)
+            KN_TRY(fetch(cache, index, &window->rect, &heights, error));
+        row = copy_rows(cache, index, heights, window, row);
+        cache->bands[index].copiers--;
+    }
+    read_ahead(cache, &window->rect);
+    return KNOLL_OK;
 }
 
 static void lay_out_bands(kn_band_cache *cache)
@@ -256,7 +290,10 @@ knoll_status kn_band_cache_create(kn_reader *reader, const kn_band *whole, bool 
     if (!made->bands)
         return KN_NO_MEMORY(error, "a heightmap");
     memset(made->bands, 0, size);
-    return made->is_complete ? decode(made, 0, &made->bands[0].heights, error) : KNOLL_OK;
+    float *heights = NULL;
+    const knoll_status status = made->is_complete ? decode(made, 0, &heights, error) : KNOLL_OK;
+    made->bands[0].heights = heights;
+    return status;
 }
 
 void kn_band_cache_destroy(kn_band_cache *cache)
