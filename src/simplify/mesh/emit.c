@@ -20,7 +20,7 @@ static void facet_normal(const kn_net *net, uint32_t edge, float normal[3])
 {
     const knoll_mesh_view *view = &net->view;
     const uint32_t triangle = kn_triangle_of(edge);
-    uint32_t at_pin = net->sources[net->wedges[edge]];
+    uint32_t at_pin = kn_net_source(net, edge);
     kn_vector corners[3];
     for (size_t i = 0; i < 3; i++) {
         const uint32_t vertex = kn_view_index(view, 3 * (size_t)triangle + i);
@@ -49,7 +49,7 @@ static bool are_same_facet_corner(const void *user, uint32_t one, uint32_t other
     float normals[2][3];
     facet_normal(net, one, normals[0]);
     facet_normal(net, other, normals[1]);
-    return net->wedges[one] == net->wedges[other] && normals[0][0] == normals[1][0] &&
+    return kn_net_wedge(net, one) == kn_net_wedge(net, other) && normals[0][0] == normals[1][0] &&
            normals[0][1] == normals[1][1] && normals[0][2] == normals[1][2];
 }
 
@@ -57,10 +57,10 @@ static bool are_same_facet_corner(const void *user, uint32_t one, uint32_t other
 static uint32_t identify(const kn_net *net, uint32_t edge, kn_table *facet_corners)
 {
     if (!net->is_faceted)
-        return net->wedges[edge];
+        return kn_net_wedge(net, edge);
     float normal[3];
     facet_normal(net, edge, normal);
-    uint64_t hash = kn_hash(0, net->wedges[edge]);
+    uint64_t hash = kn_hash(0, kn_net_wedge(net, edge));
     for (int axis = 0; axis < 3; axis++)
         hash = kn_hash(hash, (uint32_t)(int32_t)(normal[axis] * 0x1p20F));
     return kn_table_first(facet_corners, hash, edge, are_same_facet_corner, net);
@@ -133,14 +133,14 @@ static void emit_vertex(const emitter *work, knoll_mesh *mesh, size_t vertex)
 {
     const kn_net *net = work->net;
     const uint32_t edge = work->edges[vertex];
-    copy_source(&net->view, net->sources[net->wedges[edge]], mesh, vertex);
+    copy_source(&net->view, kn_net_source(net, edge), mesh, vertex);
     if (net->is_faceted)
         facet_normal(net, edge, mesh->normals + 3 * vertex);
     if (!kn_net_origin(net, edge)->is_moved)
         return;
 
     float values[KN_MAX_ATTRIBUTES] = {0.0F};
-    kn_trends_read(&work->reducer->trends, net->wedges[edge], values);
+    kn_trends_read(&work->reducer->trends, kn_net_wedge(net, edge), values);
     const float *next = values;
     if (mesh->normals && !net->is_faceted) {
         set_normal(mesh, vertex, kn_vector_of(next));
@@ -186,9 +186,8 @@ static knoll_status emit_mesh(const emitter *work, knoll_mesh **mesh, knoll_erro
             emit_vertex(work, *mesh, vertex);
     }
     for (uint32_t i = 0; i < shape.index_count; i++)
-        (*mesh)->indices[i] = keeps_vertices
-                                  ? net->sources[net->wedges[work->edges[work->indices[i]]]]
-                                  : work->indices[i];
+        (*mesh)->indices[i] =
+            keeps_vertices ? kn_net_source(net, work->edges[work->indices[i]]) : work->indices[i];
     emit_submeshes(net, *mesh);
     memcpy((*mesh)->origin, view->origin, sizeof view->origin);
     kn_mesh_update_bounds(*mesh);

@@ -79,48 +79,35 @@ static bool folds_on_a_neighbour(const kn_net *net, const meeting *ends, uint32_
     return false;
 }
 
-static bool star_survives(const kn_reducer *reducer, const meeting *ends, const kn_node *node)
+static bool triangle_survives(const kn_reducer *reducer, const meeting *ends, kn_blade blade)
 {
     const kn_net *net = &reducer->net;
-    const kn_vector shift = kn_subtract(ends->position, kn_vector_of(node->position));
-    const kn_node *first = kn_net_target(net, node->edge);
-    kn_vector b = kn_subtract(kn_vector_of(first->position), ends->position);
-    for (uint32_t spoke = node->edge; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke)) {
-        const kn_node *second = kn_net_origin(net, kn_previous_edge(spoke));
-        const kn_vector c = kn_subtract(kn_vector_of(second->position), ends->position);
-        const kn_vector before = kn_cross(kn_add(b, shift), kn_add(c, shift));
-        if (!is_end(ends, first) && !is_end(ends, second) &&
-            (!may_replace(reducer, before, b, c) ||
-             (!are_within(before, kn_cross(b, c), SMALL_TURN) &&
-              folds_on_a_neighbour(net, ends, spoke, kn_cross(b, c)))))
-            return false;
-        first = second;
-        b = c;
-    }
-    return true;
+    const uint32_t spoke = blade.spoke;
+    const kn_vector first = kn_vector_of(net->nodes[blade.first].position);
+    const kn_vector second = kn_vector_of(net->nodes[blade.second].position);
+    const kn_vector before = kn_area_vector(kn_net_corner(net, spoke), first, second);
+    const kn_vector b = kn_subtract(first, ends->position);
+    const kn_vector c = kn_subtract(second, ends->position);
+    return may_replace(reducer, before, b, c) &&
+           (are_within(before, kn_cross(b, c), SMALL_TURN) ||
+            !folds_on_a_neighbour(net, ends, spoke, kn_cross(b, c)));
 }
 
-/* Stamps a node's neighbours, and returns how many it has. `shared` counts those stamped already.
- */
-static uint32_t stamp_ring(const kn_reducer *reducer, const kn_node *node, uint32_t *shared)
+static bool ring_survives(const kn_reducer *reducer, const meeting *ends, const kn_move *move)
 {
-    const kn_net *net = &reducer->net;
-    const uint32_t stamp = reducer->stamp;
-    uint32_t count = 0;
-    uint32_t last = node->edge;
-    for (uint32_t spoke = last; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke), count++) {
-        /* These are wanted next, if the collapse is made. */
-        kn_fetch_planes(reducer, net->edges[kn_next_edge(spoke)].origin);
-        KN_PREFETCH(&reducer->queue.heap.places[spoke]);
-        *shared += kn_net_target(net, spoke)->stamp == stamp;
-        kn_net_target(net, spoke)->stamp = stamp;
-        last = spoke;
+    /* The triangles at an end that does not move stay as they are. */
+    const kn_ring *ring = &reducer->ring;
+    const uint32_t start = move->landing == KN_LANDING_ORIGIN ? ring->at_origin : 0;
+    const uint32_t end = move->landing == KN_LANDING_TARGET ? ring->at_origin : ring->count;
+    for (uint32_t done = start; done < end; done += KN_BATCH) {
+        const uint32_t count = end - done < KN_BATCH ? end - done : KN_BATCH;
+        int32_t is_clear[KN_BATCH];
+        kn_screen_blades(reducer, move->position, ring->blades + done, count, is_clear);
+        for (uint32_t i = 0; i < count; i++)
+            if (!is_clear[i] && !triangle_survives(reducer, ends, ring->blades[done + i]))
+                return false;
     }
-    if (!node->is_on_border)
-        return count;
-    *shared += kn_net_origin(net, kn_previous_edge(last))->stamp == stamp;
-    kn_net_origin(net, kn_previous_edge(last))->stamp = stamp;
-    return count + 1;
+    return true;
 }
 
 /* A triangle whose other two sides are creases is all that is left of a chart or a material. */
@@ -133,18 +120,13 @@ static bool is_last_of_its_kind(const kn_net *net, uint32_t edge)
 
 /* The link condition: Dey, Edelsbrunner, Guha and Nekhayev, "Topology preserving edge contraction".
  */
-static bool keeps_topology(kn_reducer *reducer, const meeting *ends, uint32_t edge)
+static bool keeps_topology(const kn_net *net, const meeting *ends, const kn_ring *ring)
 {
-    const kn_net *net = &reducer->net;
-    const uint32_t twin = net->edges[edge].twin;
-    uint32_t shared = 0;
-    reducer->stamp++;
-    const uint32_t neighbours =
-        stamp_ring(reducer, ends->origin, &shared) + stamp_ring(reducer, ends->target, &shared);
+    const uint32_t twin = net->edges[ring->edge].twin;
     const bool is_tetrahedron =
-        neighbours <= 6 && !ends->origin->is_on_border && !ends->target->is_on_border;
-    return shared == (twin == KN_NONE ? 1 : 2) && !is_tetrahedron &&
-           !is_last_of_its_kind(net, edge) && !is_last_of_its_kind(net, twin);
+        ring->count <= 2 && !ends->origin->is_on_border && !ends->target->is_on_border;
+    return ring->shared == (twin == KN_NONE ? 1 : 2) && !is_tetrahedron &&
+           !is_last_of_its_kind(net, ring->edge) && !is_last_of_its_kind(net, twin);
 }
 
 bool kn_move_is_safe(kn_reducer *reducer, const kn_move *move)
@@ -152,9 +134,9 @@ bool kn_move_is_safe(kn_reducer *reducer, const kn_move *move)
     const uint32_t edge = move->offer.edge;
     const meeting ends = {kn_net_origin(&reducer->net, edge), kn_net_target(&reducer->net, edge),
                           kn_vector_of(move->position)};
-    return keeps_topology(reducer, &ends, edge) &&
-           (move->landing == KN_LANDING_ORIGIN || star_survives(reducer, &ends, ends.origin)) &&
-           (move->landing == KN_LANDING_TARGET || star_survives(reducer, &ends, ends.target));
+    kn_net_find_ring(&reducer->net, edge, &reducer->ring);
+    return keeps_topology(&reducer->net, &ends, &reducer->ring) &&
+           ring_survives(reducer, &ends, move);
 }
 
 bool kn_flip_is_safe(const kn_reducer *reducer, uint32_t edge, double distance)

@@ -5,7 +5,8 @@
 
 static void drop_triangle(kn_net *net, uint32_t triangle)
 {
-    net->edges[kn_first_edge(triangle)].origin = KN_NONE;
+    for (uint32_t corner = 0; corner < 3; corner++)
+        net->edges[kn_first_edge(triangle) + corner] = (kn_half_edge){KN_NONE, KN_NONE};
     net->live_triangles--;
 }
 
@@ -49,53 +50,80 @@ static knoll_status drop_repeats(kn_net *net, const knoll_allocator *allocator, 
     return KNOLL_OK;
 }
 
-/* Chains the half-edges by their lower node: from its `edge`, through their twins. */
+/* Chains the half-edges by their target: from its `edge`, through their twins. */
 static void chain_edges(kn_net *net)
 {
     for (uint32_t node = 0; node < net->node_count; node++) {
-        net->nodes[node].edge = net->nodes[node].stamp = KN_NONE;
+        net->nodes[node].edge = KN_NONE;
         net->nodes[node].is_locked = false;
     }
     for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
         if (!kn_net_is_live(net, triangle))
             continue;
-        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++) {
-            kn_node *from = kn_net_origin(net, edge);
-            kn_node *to = kn_net_target(net, edge);
-            kn_node *lower = from < to ? from : to;
-            net->edges[edge].twin = lower->edge;
-            lower->edge = edge;
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t edge = kn_first_edge(triangle) + corner;
+            kn_node *target = kn_net_target(net, edge);
+            net->edges[edge].twin = target->edge;
+            target->edge = edge;
         }
     }
 }
 
-/* Returns false if an edge has more than two triangles, or two that face opposite ways. */
-static bool pair_edges(kn_net *net)
-{
-    chain_edges(net);
-    bool is_manifold = true;
-    for (kn_node *lower = net->nodes; lower < net->nodes + net->node_count; lower++) {
-        for (uint32_t edge = lower->edge, next; edge != KN_NONE; edge = next) {
-            next = net->edges[edge].twin;
-            net->edges[edge].twin = KN_NONE;
-            kn_node *from = kn_net_origin(net, edge);
-            kn_node *higher = from == lower ? kn_net_target(net, edge) : from;
+/* The last half-edge that reached a node, and where it came from. */
+typedef struct arrival {
+    uint32_t edge, from;
+} arrival;
 
-            /* The higher node's stamp is the last half-edge that reached it. */
-            const uint32_t seen = higher->stamp;
-            higher->stamp = edge;
-            if (seen == KN_NONE ||
-                (kn_net_origin(net, seen) != lower && kn_net_target(net, seen) != lower))
-                continue;
-            if (net->edges[seen].twin == KN_NONE && kn_net_origin(net, seen) != from) {
-                kn_link_edges(net->edges, edge, seen);
-                continue;
-            }
-            lower->is_locked = higher->is_locked = true;
+/* Each half-edge into a node is followed by one out of it, and among those is its twin. */
+static bool pair_at_node(kn_net *net, uint32_t node, arrival *arrivals)
+{
+    bool is_manifold = true;
+    for (uint32_t in = net->nodes[node].edge; in != KN_NONE; in = net->edges[in].twin) {
+        const uint32_t target = net->edges[kn_previous_edge(in)].origin;
+        if (arrivals[target].from == node) {
+            net->nodes[node].is_locked = net->nodes[target].is_locked = true;
             is_manifold = false;
         }
+        arrivals[target] = (arrival){kn_next_edge(in), node};
+    }
+    for (uint32_t in = net->nodes[node].edge, next; in != KN_NONE; in = next) {
+        const arrival back = arrivals[net->edges[in].origin];
+        next = net->edges[in].twin;
+        net->edges[in].twin = back.from == node ? back.edge : KN_NONE;
     }
     return is_manifold;
+}
+
+/* Returns false if an edge has more than two triangles, or two that face opposite ways. */
+static bool pair_edges(kn_net *net, arrival *arrivals)
+{
+    chain_edges(net);
+    memset(arrivals, 0xFF, net->node_count * sizeof *arrivals);
+    bool is_manifold = true;
+    for (uint32_t node = 0; node < net->node_count; node++)
+        is_manifold &= pair_at_node(net, node, arrivals);
+
+    /* Of the half-edges that claim one twin, only one is claimed back. */
+    for (uint32_t edge = 0; !is_manifold && edge < kn_first_edge(net->triangle_count); edge++) {
+        const uint32_t twin = net->edges[edge].twin;
+        if (twin != KN_NONE && net->edges[twin].twin != edge)
+            net->edges[edge].twin = KN_NONE;
+    }
+    return is_manifold;
+}
+
+static knoll_status find_twins(kn_net *net, const knoll_allocator *allocator, knoll_error *error)
+{
+    arrival *arrivals = kn_allocate(allocator, net->node_count, sizeof *arrivals);
+    if (!arrivals)
+        return KN_OUT_OF_MEMORY(error, "joining the triangles of the mesh");
+    knoll_status status = KNOLL_OK;
+    if (!pair_edges(net, arrivals)) {
+        status = drop_repeats(net, allocator, error);
+        (void)pair_edges(net, arrivals);
+    }
+    kn_release(allocator, arrivals);
+    return status;
 }
 
 /* Finds each node's first edge, and locks the nodes where two fans meet. */
@@ -109,7 +137,8 @@ static void anchor_nodes(kn_net *net)
     for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
         if (!kn_net_is_live(net, triangle))
             continue;
-        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t edge = kn_first_edge(triangle) + corner;
             kn_node *node = kn_net_origin(net, edge);
             node->stamp++;
             node->edge = node->is_on_border ? node->edge : edge;
@@ -192,10 +221,11 @@ static void count_creases_and_wedges(kn_net *net, uint8_t *is_used)
     for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
         if (!kn_net_is_live(net, triangle))
             continue;
-        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++) {
-            net->live_wedges += !is_used[net->wedges[edge]];
-            is_used[net->wedges[edge]] = 1;
-            if (edge < net->edges[edge].twin && kn_net_is_crease(net, edge)) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t edge = kn_first_edge(triangle) + corner;
+            net->live_wedges += !is_used[kn_net_wedge(net, edge)];
+            is_used[kn_net_wedge(net, edge)] = 1;
+            if (kn_net_is_crease(net, edge) && edge < net->edges[edge].twin) {
                 count_crease(kn_net_origin(net, edge));
                 count_crease(kn_net_target(net, edge));
             }
@@ -206,10 +236,7 @@ static void count_creases_and_wedges(kn_net *net, uint8_t *is_used)
 knoll_status kn_net_link(kn_net *net, const knoll_allocator *allocator, knoll_error *error)
 {
     drop_triangles_with_two_corners(net);
-    if (!pair_edges(net)) {
-        KN_TRY(drop_repeats(net, allocator, error));
-        pair_edges(net);
-    }
+    KN_TRY(find_twins(net, allocator, error));
     anchor_nodes(net);
     remove_flat_triangles(net);
 

@@ -31,27 +31,67 @@ static uint32_t close_triangle(kn_net *net, uint32_t edge)
 int kn_net_pair_wedges(const kn_net *net, uint32_t edge, uint32_t pairs[2][2])
 {
     const uint32_t twin = net->edges[edge].twin;
-    pairs[0][0] = net->wedges[edge];
-    pairs[0][1] = net->wedges[kn_next_edge(edge)];
-    pairs[1][0] = twin == KN_NONE ? pairs[0][0] : net->wedges[kn_next_edge(twin)];
-    pairs[1][1] = twin == KN_NONE ? pairs[0][1] : net->wedges[twin];
+    pairs[0][0] = kn_net_wedge(net, edge);
+    pairs[0][1] = kn_net_wedge(net, kn_next_edge(edge));
+    pairs[1][0] = twin == KN_NONE ? pairs[0][0] : kn_net_wedge(net, kn_next_edge(twin));
+    pairs[1][1] = twin == KN_NONE ? pairs[0][1] : kn_net_wedge(net, twin);
     return pairs[1][0] == pairs[0][0] ? 1 : 2;
 }
 
-void kn_net_collapse(kn_net *net, uint32_t edge, bool origin_stays)
+/* Returns whether it had the stamp already. */
+static bool stamp_node(kn_node *node, uint32_t stamp)
 {
+    const bool had_it = node->stamp == stamp;
+    node->stamp = stamp;
+    return had_it;
+}
+
+static inline void add_star(kn_net *net, const kn_node *node, kn_ring *ring)
+{
+    const uint32_t near = kn_triangle_of(ring->edge);
+    const uint32_t far = kn_triangle_of(net->edges[ring->edge].twin);
+    const uint32_t start = node->edge;
+    uint32_t first = net->edges[kn_next_edge(start)].origin;
+    if (node->is_on_border)
+        ring->shared += stamp_node(&net->nodes[first], net->stamp);
+    uint32_t spoke = start;
+    do {
+        const kn_half_edge back = net->edges[kn_previous_edge(spoke)];
+        ring->shared += stamp_node(&net->nodes[back.origin], net->stamp);
+        ring->blades[ring->count] = (kn_blade){spoke, first, back.origin};
+        ring->count += (kn_triangle_of(spoke) != near) & (kn_triangle_of(spoke) != far);
+        first = back.origin;
+        spoke = back.twin;
+    } while (spoke != start && spoke != KN_NONE && ring->shared <= 2);
+}
+
+void kn_net_find_ring(kn_net *net, uint32_t edge, kn_ring *ring)
+{
+    kn_ring found = {.edge = edge, .blades = ring->blades};
+    net->stamp++;
+    add_star(net, kn_net_origin(net, edge), &found);
+    found.at_origin = found.count;
+    add_star(net, kn_net_target(net, edge), &found);
+    *ring = found;
+}
+
+void kn_net_collapse(kn_net *net, const kn_ring *ring, bool origin_stays)
+{
+    const uint32_t edge = ring->edge;
     const uint32_t twin = net->edges[edge].twin;
     const uint32_t ends[] = {net->edges[edge].origin, net->edges[kn_next_edge(edge)].origin};
     const int stays = origin_stays ? 0 : 1;
     uint32_t pairs[2][2];
     net->live_wedges -= (uint32_t)kn_net_pair_wedges(net, edge, pairs);
 
-    kn_node *gone = &net->nodes[ends[1 - stays]];
-    for (uint32_t spoke = gone->edge; spoke != KN_NONE; spoke = kn_net_turn(net, gone, spoke)) {
+    const uint32_t end = origin_stays ? ring->count : ring->at_origin;
+    for (uint32_t i = origin_stays ? ring->at_origin : 0; i < end; i++) {
+        const uint32_t spoke = ring->blades[i].spoke;
         net->edges[spoke].origin = ends[stays];
-        net->wedges[spoke] = pairs[net->wedges[spoke] == pairs[0][1 - stays] ? 0 : 1][stays];
+        if (net->wedges)
+            net->wedges[spoke] = pairs[net->wedges[spoke] == pairs[0][1 - stays] ? 0 : 1][stays];
     }
-    gone->edge = KN_NONE;
+    net->nodes[ends[1 - stays]].edge = KN_NONE;
 
     const uint32_t near_side = close_triangle(net, edge);
     const uint32_t far_side = twin == KN_NONE ? near_side : close_triangle(net, twin);
@@ -77,8 +117,10 @@ bool kn_net_can_flip(const kn_net *net, uint32_t edge)
 void kn_net_flip(kn_net *net, uint32_t edge)
 {
     const uint32_t twin = net->edges[edge].twin;
-    net->wedges[edge] = net->wedges[kn_previous_edge(twin)];
-    net->wedges[twin] = net->wedges[kn_previous_edge(edge)];
+    if (net->wedges) {
+        net->wedges[edge] = net->wedges[kn_previous_edge(twin)];
+        net->wedges[twin] = net->wedges[kn_previous_edge(edge)];
+    }
     kn_flip_edge(net->edges, edge);
     kn_net_anchor(net, edge);
     kn_net_anchor(net, twin);

@@ -22,6 +22,8 @@ typedef struct kn_node {
     bool is_on_border, is_pinned;
     /* Not manifold, so no edge of it collapses. */
     bool is_locked;
+    /* Nothing keeps it from the optimum: no pin, lock, crease or other placement. */
+    bool is_free;
     bool is_moved;
     /* An edge of it was refused, and is out of the heap until the triangles here change. */
     bool is_waiting;
@@ -36,14 +38,17 @@ typedef struct kn_net {
     /* Each triangle has its own normal, which is then no part of its wedges. */
     bool is_faceted;
     kn_node *nodes;
+    /* The origin of each triangle's spare fourth is its submesh. */
     kn_half_edge *edges;
-    /* For each half-edge, the wedge at its origin. The fourth of each triangle is its submesh. */
+    /* For each half-edge, the wedge at its origin. NULL if each node is the wedge of its number. */
     uint32_t *wedges;
     /* For each wedge, its first vertex in the view. */
     uint32_t *sources;
     /* Those that are gone are counted too. */
     uint32_t node_count, wedge_count, triangle_count;
     uint32_t live_triangles, live_wedges;
+    /* The last that was given to nodes. */
+    uint32_t stamp;
 } kn_net;
 
 /* Makes the nodes, wedges and triangles of `net->view`. `node_of` gets each vertex's, or KN_NONE.
@@ -60,8 +65,29 @@ void kn_net_release(kn_net *net, const knoll_allocator *allocator);
  */
 int kn_net_pair_wedges(const kn_net *net, uint32_t edge, uint32_t pairs[2][2]);
 
-/* Merges one end of an edge into the other, whose position stays. */
-void kn_net_collapse(kn_net *net, uint32_t edge, bool origin_stays);
+/* A triangle seen from one corner: the half-edge out of that, and the other two nodes in turn. */
+typedef struct kn_blade {
+    uint32_t spoke, first, second;
+} kn_blade;
+
+/* Beyond one for each node: for neighbours that both ends have, and one to write ahead. */
+#define KN_SPARE_BLADES 4
+
+/* The triangles that a collapse reshapes: those at either end of its edge, but not along it. */
+typedef struct kn_ring {
+    uint32_t edge;
+    /* Those at the origin come first. */
+    kn_blade *blades;
+    uint32_t count, at_origin;
+    /* How many neighbours the ends have in common. The search stops, unfinished, at the third. */
+    uint32_t shared;
+} kn_ring;
+
+/* Neither end of the edge may be locked. */
+void kn_net_find_ring(kn_net *net, uint32_t edge, kn_ring *ring);
+
+/* Merges one end of the ring's edge into the other, whose position stays. */
+void kn_net_collapse(kn_net *net, const kn_ring *ring, bool origin_stays);
 
 /* Whether an edge that is no crease can be flipped without making an edge that is there already. */
 bool kn_net_can_flip(const kn_net *net, uint32_t edge);
@@ -77,7 +103,18 @@ static inline bool kn_net_is_live(const kn_net *net, uint32_t triangle)
 
 static inline uint32_t kn_net_submesh(const kn_net *net, uint32_t edge)
 {
-    return net->wedges[edge | 3];
+    return net->edges[edge | 3].origin;
+}
+
+static inline uint32_t kn_net_wedge(const kn_net *net, uint32_t edge)
+{
+    return net->wedges ? net->wedges[edge] : net->edges[edge].origin;
+}
+
+/* The first vertex in the view of the wedge at a half-edge's origin. */
+static inline uint32_t kn_net_source(const kn_net *net, uint32_t edge)
+{
+    return net->sources[kn_net_wedge(net, edge)];
 }
 
 static inline kn_node *kn_net_origin(const kn_net *net, uint32_t edge)
@@ -111,13 +148,15 @@ static inline uint32_t kn_net_turn(const kn_net *net, const kn_node *node, uint3
 /* Whether the two triangles along a half-edge that has a twin differ in the wedge at its origin. */
 static inline bool kn_net_splits_origin(const kn_net *net, uint32_t edge)
 {
-    return net->wedges[edge] != net->wedges[kn_next_edge(net->edges[edge].twin)];
+    return net->wedges && net->wedges[edge] != net->wedges[kn_next_edge(net->edges[edge].twin)];
 }
 
 static inline bool kn_net_is_crease(const kn_net *net, uint32_t edge)
 {
     const uint32_t twin = net->edges[edge].twin;
-    return twin == KN_NONE || kn_net_splits_origin(net, edge) || kn_net_splits_origin(net, twin) ||
+    if (twin == KN_NONE || (!net->wedges && net->view.submesh_count < 2))
+        return twin == KN_NONE;
+    return kn_net_splits_origin(net, edge) || kn_net_splits_origin(net, twin) ||
            kn_net_submesh(net, edge) != kn_net_submesh(net, twin);
 }
 

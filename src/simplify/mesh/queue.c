@@ -1,78 +1,75 @@
 #include "simplify/mesh/queue.h"
 
-/* Each raise lets in about one in so many of the items. */
-#define SHARE_LET_IN 12
+#include "base/error.h"
 
-/* The level is chosen from every so many keys. It is odd, as items come in fours. */
-#define SAMPLE_STEP 13
+/* A full heap starts the sweep again. The more items that has to pass, the rarer it must be. */
+#define ITEMS_PER_PLACE 64
 
-#define BLOCK 256
-
-/* Keys are ranked by the top bits of their floats: 4 ranks to a doubling. */
-#define RANK_SHIFT 21
-#define INFINITE_RANK (0x7F800000U >> RANK_SHIFT)
-
-knoll_status kn_queue_open(kn_queue *queue, uint32_t capacity, uint32_t most,
-                           const knoll_allocator *allocator, knoll_error *error)
+knoll_status kn_queue_open(kn_queue *queue, uint32_t capacity, const knoll_allocator *allocator,
+                           knoll_error *error)
 {
-    queue->capacity = capacity;
-    queue->level = 0.0F;
-    return kn_heap_reset_sparse(&queue->heap, capacity, most, allocator, error);
+    *queue = (kn_queue){.tags = kn_allocate(allocator, capacity, 1),
+                        .capacity = capacity,
+                        .heap_capacity = capacity / ITEMS_PER_PLACE + 2 * KN_UPCOMING};
+    if (!queue->tags)
+        return KN_OUT_OF_MEMORY(error, "the heap of edges");
+    memset(queue->tags, KN_NO_TAG, capacity);
+    return kn_heap_reset_sparse(&queue->heap, capacity, queue->heap_capacity, allocator, error);
 }
 
-static float key_of_bits(uint32_t bits)
+void kn_queue_close(kn_queue *queue, const knoll_allocator *allocator)
 {
-    float key;
-    memcpy(&key, &bits, sizeof key);
-    return key;
+    kn_release(allocator, queue->tags);
+    kn_buffer_release(&queue->heap.memory, allocator);
 }
 
 float kn_queue_key(const kn_queue *queue, uint32_t item)
 {
-    return kn_heap_contains(&queue->heap, item)
-               ? kn_heap_key(&queue->heap, item)
-               : key_of_bits(queue->heap.places[item] - KN_HEAP_OUTSIDE);
+    const uint32_t place = queue->heap.places[item];
+    if (kn_heap_contains(&queue->heap, item))
+        return kn_heap_key(&queue->heap, item);
+    return place == KN_HEAP_ABSENT ? INFINITY : kn_key_of(place - KN_HEAP_OUTSIDE);
 }
 
-/* Above at least one of the sampled keys; infinite once few are left. */
-static float next_level(const kn_queue *queue)
+void kn_queue_push(kn_queue *queue, uint32_t item, float key)
 {
-    uint32_t counts[INFINITE_RANK + 1] = {0};
-    uint32_t sampled = 0;
-    for (uint64_t item = 0; item < queue->capacity; item += SAMPLE_STEP, sampled++) {
-        const uint32_t rank = (queue->heap.places[item] - KN_HEAP_OUTSIDE) >> RANK_SHIFT;
-        counts[rank < INFINITE_RANK ? rank : INFINITE_RANK]++;
+    kn_heap *heap = &queue->heap;
+    kn_heap_set(heap, item, key);
+    if (heap->count < queue->heap_capacity)
+        return;
+    queue->front = 0;
+    while (heap->count > 0) {
+        const uint32_t rank = kn_rank_of(kn_heap_key(heap, kn_heap_top(heap)));
+        kn_queue_park(queue, kn_heap_pop(heap), rank);
     }
-    /* Letting in fewer than this would not pay for the look at every key. */
-    const uint32_t wanted = (sampled - counts[INFINITE_RANK]) / SHARE_LET_IN + sampled / 128 + 1;
-    uint32_t rank = 0;
-    for (uint32_t below = 0; rank < INFINITE_RANK && below < wanted; rank++)
-        below += counts[rank];
-    return key_of_bits(rank << RANK_SHIFT);
 }
 
-static void raise_level(kn_queue *queue)
+/* The first item from `item` on that waits with this rank. */
+static uint32_t find_waiting(const kn_queue *queue, uint32_t rank, uint32_t item)
 {
-    queue->level = next_level(queue);
-    const uint32_t limit = kn_queue_place_for(queue->level);
-    const uint32_t *places = queue->heap.places;
-    for (uint32_t first = 0; first < queue->capacity; first += BLOCK) {
-        /* Gathering first leaves no branch to be guessed wrongly. */
-        uint32_t items[BLOCK];
-        uint32_t count = 0;
-        const uint32_t end = queue->capacity - first < BLOCK ? queue->capacity : first + BLOCK;
-        for (uint32_t item = first; item < end; item++) {
-            items[count] = item;
-            count += places[item] < limit;
+    for (; queue->is_rank_used[rank]; item++) {
+        const uint8_t *tag =
+            memchr(queue->tags + item, (int)(rank % KN_NO_TAG), queue->capacity - item);
+        if (!tag)
+            break;
+        item = (uint32_t)(tag - queue->tags);
+        if (queue->heap.places[item] == (KN_HEAP_OUTSIDE | rank))
+            return item;
+    }
+    return KN_HEAP_ABSENT;
+}
+
+uint32_t kn_queue_admit(kn_queue *queue)
+{
+    for (uint64_t rank; (rank = queue->front >> 32) < KN_INFINITE_RANK;) {
+        const uint32_t item = find_waiting(queue, (uint32_t)rank, (uint32_t)queue->front);
+        if (item != KN_HEAP_ABSENT) {
+            queue->front = rank << 32 | (item + 1);
+            kn_heap_set(&queue->heap, item, kn_key_of((uint32_t)rank));
+            return item;
         }
-        for (uint32_t i = 0; i < count; i++)
-            kn_heap_set(&queue->heap, items[i], kn_queue_key(queue, items[i]));
+        queue->is_rank_used[rank] = false;
+        queue->front = (rank + 1) << 32;
     }
-}
-
-uint32_t kn_queue_pop(kn_queue *queue)
-{
-    if (queue->heap.count == 0 && queue->level < INFINITY)
-        raise_level(queue);
-    return queue->heap.count > 0 ? kn_heap_pop(&queue->heap) : KN_HEAP_ABSENT;
+    return KN_HEAP_ABSENT;
 }

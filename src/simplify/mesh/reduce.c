@@ -3,15 +3,19 @@
 #include "simplify/mesh/reducer.h"
 
 #define POPS_BETWEEN_REPORTS 8192
-#define BATCH 16
-
-/* The top of the heap, and its children. */
-#define UPCOMING 5
 
 static uint32_t item_of(const kn_net *net, uint32_t edge)
 {
     const uint32_t twin = net->edges[edge].twin;
     return edge < twin ? edge : twin;
+}
+
+static void key_batch(kn_reducer *reducer, const kn_candidate *batch, uint32_t count)
+{
+    float keys[KN_BATCH];
+    kn_edge_keys(reducer, batch, count, keys);
+    for (uint32_t i = 0; i < count; i++)
+        kn_queue_set(&reducer->queue, batch[i].edge, keys[i]);
 }
 
 static void key_edge(kn_reducer *reducer, uint32_t edge)
@@ -23,32 +27,44 @@ static void key_edge(kn_reducer *reducer, uint32_t edge)
 static void key_all_edges(kn_reducer *reducer)
 {
     const kn_net *net = &reducer->net;
+    kn_candidate batch[KN_BATCH] = {{0}};
+    uint32_t count = 0;
     for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
-        if (!kn_net_is_live(net, triangle))
-            continue;
-        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++)
-            if (edge < net->edges[edge].twin)
-                key_edge(reducer, edge);
+        for (uint32_t corner = 0; corner < 3 && kn_net_is_live(net, triangle); corner++) {
+            const uint32_t edge = kn_first_edge(triangle) + corner;
+            batch[count] = kn_candidate_of(net, edge);
+            count += edge < net->edges[edge].twin;
+            if (count == KN_BATCH) {
+                key_batch(reducer, batch, count);
+                count = 0;
+            }
+        }
+    }
+    key_batch(reducer, batch, count);
+}
+
+static void key_spokes(kn_reducer *reducer, uint32_t node)
+{
+    const kn_ring *ring = &reducer->ring;
+    for (uint32_t done = 0; done < ring->count; done += KN_BATCH) {
+        const kn_blade *blades = ring->blades + done;
+        const uint32_t count = ring->count - done < KN_BATCH ? ring->count - done : KN_BATCH;
+        kn_candidate batch[KN_BATCH];
+        for (uint32_t i = 0; i < count; i++)
+            batch[i] =
+                (kn_candidate){item_of(&reducer->net, blades[i].spoke), {node, blades[i].first}};
+        key_batch(reducer, batch, count);
     }
 }
 
-/* All the keys of a batch are worked out before any is stored, so their long sums overlap. */
 static void key_star(kn_reducer *reducer, kn_node *node)
 {
     const kn_net *net = &reducer->net;
     node->is_waiting = false;
     uint32_t last = node->edge;
-    for (uint32_t spoke = last; spoke != KN_NONE;) {
-        uint32_t items[BATCH];
-        float keys[BATCH];
-        int count = 0;
-        for (; spoke != KN_NONE && count < BATCH; spoke = kn_net_turn(net, node, spoke), count++) {
-            items[count] = item_of(net, spoke);
-            keys[count] = kn_edge_key(reducer, items[count]);
-            last = spoke;
-        }
-        for (int i = 0; i < count; i++)
-            kn_queue_set(&reducer->queue, items[i], keys[i]);
+    for (uint32_t spoke = last; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke)) {
+        key_edge(reducer, spoke);
+        last = spoke;
     }
     if (node->is_on_border)
         key_edge(reducer, kn_previous_edge(last));
@@ -58,12 +74,17 @@ static void key_star(kn_reducer *reducer, kn_node *node)
 static void update_around(kn_reducer *reducer, kn_node *node)
 {
     const kn_net *net = &reducer->net;
-    key_star(reducer, node);
-    for (uint32_t spoke = node->edge; spoke != KN_NONE; spoke = kn_net_turn(net, node, spoke)) {
-        if (kn_net_target(net, spoke)->is_waiting)
-            key_star(reducer, kn_net_target(net, spoke));
-        if (node->is_on_border && kn_net_origin(net, kn_previous_edge(spoke))->is_waiting)
-            key_star(reducer, kn_net_origin(net, kn_previous_edge(spoke)));
+    const kn_ring *ring = &reducer->ring;
+    node->is_waiting = false;
+    key_spokes(reducer, (uint32_t)(node - net->nodes));
+    for (const kn_blade *blade = ring->blades; blade < ring->blades + ring->count; blade++) {
+        if (net->nodes[blade->first].is_waiting)
+            key_star(reducer, &net->nodes[blade->first]);
+        if (!node->is_on_border || net->edges[kn_previous_edge(blade->spoke)].twin != KN_NONE)
+            continue;
+        key_edge(reducer, kn_previous_edge(blade->spoke));
+        if (net->nodes[blade->second].is_waiting)
+            key_star(reducer, &net->nodes[blade->second]);
     }
 }
 
@@ -72,8 +93,8 @@ static void unkey_sides(kn_reducer *reducer, uint32_t edge)
 {
     if (edge == KN_NONE)
         return;
-    kn_queue_set(&reducer->queue, item_of(&reducer->net, kn_next_edge(edge)), INFINITY);
-    kn_queue_set(&reducer->queue, item_of(&reducer->net, kn_previous_edge(edge)), INFINITY);
+    kn_queue_remove(&reducer->queue, item_of(&reducer->net, kn_next_edge(edge)));
+    kn_queue_remove(&reducer->queue, item_of(&reducer->net, kn_previous_edge(edge)));
 }
 
 static void collapse(kn_reducer *reducer, const kn_move *move)
@@ -84,10 +105,13 @@ static void collapse(kn_reducer *reducer, const kn_move *move)
     kn_node *kept = origin_stays ? kn_net_origin(net, edge) : kn_net_target(net, edge);
     if (reducer->witness)
         reducer->witness(reducer->witness_user, net, move);
+    /* The witness may have put other moves to the guards. */
+    if (reducer->ring.edge != edge)
+        kn_net_find_ring(net, edge, &reducer->ring);
     unkey_sides(reducer, edge);
     unkey_sides(reducer, net->edges[edge].twin);
     kn_pay_for_move(reducer, move);
-    kn_net_collapse(net, edge, origin_stays);
+    kn_net_collapse(net, &reducer->ring, origin_stays);
     reducer->error = move->error > reducer->error ? move->error : reducer->error;
     update_around(reducer, kept);
 }
@@ -128,7 +152,7 @@ static void flip_spokes_away(kn_reducer *reducer, kn_node *node)
             continue;
         }
         const uint32_t twin = net->edges[spoke].twin;
-        kn_queue_set(&reducer->queue, item_of(net, spoke), INFINITY);
+        kn_queue_remove(&reducer->queue, item_of(net, spoke));
         unkey_sides(reducer, spoke);
         unkey_sides(reducer, twin);
         kn_net_flip(net, spoke);
@@ -149,23 +173,16 @@ static void unblock(kn_reducer *reducer)
             flip_spokes_away(reducer, node);
 }
 
-/* The cheapest edges lie all over the mesh, so a large one would wait for memory at each. */
-static void fetch_ahead(const kn_reducer *reducer)
+static uint32_t pop_edge(kn_reducer *reducer)
 {
-    const kn_net *net = &reducer->net;
-    const kn_heap *heap = &reducer->queue.heap;
-    if (heap->count < UPCOMING)
-        return;
-    for (uint32_t place = 1; place < UPCOMING; place++)
-        KN_PREFETCH(&net->edges[(uint32_t)heap->entries[place]]);
-    const uint32_t next = kn_first_edge(kn_triangle_of(kn_heap_top(heap)));
-    KN_PREFETCH(&net->wedges[next]);
-    for (uint32_t edge = next; edge % 4 < 3; edge++) {
-        const kn_half_edge side = net->edges[edge];
-        KN_PREFETCH(&net->nodes[side.origin]);
-        kn_fetch_planes(reducer, side.origin);
-        KN_PREFETCH(&net->edges[side.twin == KN_NONE ? edge : side.twin]);
+    kn_heap *heap = &reducer->queue.heap;
+    while (heap->count < KN_UPCOMING) {
+        const uint32_t edge = kn_queue_admit(&reducer->queue);
+        if (edge == KN_HEAP_ABSENT)
+            break;
+        kn_scout_edge(reducer, edge);
     }
+    return heap->count > 0 ? kn_heap_pop(heap) : KN_NONE;
 }
 
 static bool is_reached(const kn_reducer *reducer, const kn_goal *goal)
@@ -201,9 +218,8 @@ knoll_status kn_reducer_run(kn_reducer *reducer, const kn_goal *goal, uint32_t l
     for (uint32_t pops = 0; !is_reached(reducer, goal); pops++) {
         if (pops % POPS_BETWEEN_REPORTS == 0)
             KN_TRY(kn_reducer_report(reducer, share_done(reducer, last_triangles), error));
-        const uint32_t edge = kn_queue_pop(&reducer->queue);
-        if (edge != KN_HEAP_ABSENT) {
-            fetch_ahead(reducer);
+        const uint32_t edge = pop_edge(reducer);
+        if (edge != KN_NONE) {
             try_collapse(reducer, edge);
         } else if (!reducer->witness && reducer->net.live_triangles < triangles_when_blocked) {
             triangles_when_blocked = reducer->net.live_triangles;

@@ -105,6 +105,9 @@ static void mark_nodes(kn_net *net, const knoll_simplify_options *options, const
     for (uint32_t i = 0; options->weights && i < net->view.vertex_count; i++)
         if (node_of[i] != KN_NONE && options->weights[i] > net->nodes[node_of[i]].importance)
             net->nodes[node_of[i]].importance = options->weights[i];
+    for (kn_node *node = net->nodes; node < net->nodes + net->node_count; node++)
+        node->is_free = options->placement == KNOLL_PLACEMENT_OPTIMAL && node->creases == 0 &&
+                        !node->is_pinned && !node->is_locked;
 }
 
 static knoll_status build_net(kn_reducer *reducer, knoll_error *error)
@@ -138,21 +141,14 @@ static double fit_space(kn_reducer *reducer)
         }
     }
     const double diagonal = kn_length(kn_subtract(kn_vector_of(high), kn_vector_of(low)));
-    int exponent;
-    const double scaled = frexp(diagonal, &exponent);
     reducer->centre = kn_scale(kn_add(kn_vector_of(low), kn_vector_of(high)), 0.5);
-    reducer->scale = ldexp(1.0, -exponent);
+    reducer->scale = 1.0;
+    while (diagonal * reducer->scale >= 1.0)
+        reducer->scale *= 0.5;
+    while (diagonal > 0.0 && diagonal * reducer->scale < 0.5)
+        reducer->scale *= 2.0;
     reducer->rounding = ROUNDING_SHARE * diagonal * ROUNDING_SHARE * diagonal;
-    return scaled;
-}
-
-static uint32_t count_edges(const kn_net *net)
-{
-    uint32_t count = 0;
-    for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++)
-        for (uint32_t edge = kn_first_edge(triangle); edge % 4 < 3; edge++)
-            count += edge < net->edges[edge].twin;
-    return count;
+    return diagonal * reducer->scale;
 }
 
 knoll_status kn_reducer_open(kn_reducer *reducer, const knoll_mesh_view *view,
@@ -166,7 +162,7 @@ knoll_status kn_reducer_open(kn_reducer *reducer, const knoll_mesh_view *view,
     KN_TRY(check_view(&net->view, error));
     KN_TRY(check_options(&reducer->options, net->view.vertex_count, error));
     KN_TRY(build_net(reducer, error));
-    reducer->up = kn_vector_of(reducer->options.up);
+    reducer->up = kn_unit_or(kn_vector_of(reducer->options.up), (kn_vector){0.0, 0.0, 0.0});
     reducer->first_triangles = net->live_triangles;
     reducer->first_vertices = kn_reducer_vertices(reducer);
 
@@ -174,8 +170,12 @@ knoll_status kn_reducer_open(kn_reducer *reducer, const knoll_mesh_view *view,
     KN_TRY(kn_trends_open(&reducer->trends, net, &reducer->options, reducer->scale, diagonal,
                           &reducer->allocator, error));
     KN_TRY(kn_sum_planes(reducer, error));
-    return kn_queue_open(&reducer->queue, kn_first_edge(net->triangle_count), count_edges(net),
-                         &reducer->allocator, error);
+    reducer->ring.blades = kn_allocate(
+        &reducer->allocator, (uint64_t)net->node_count + KN_SPARE_BLADES, sizeof(kn_blade));
+    if (!reducer->ring.blades)
+        return KN_OUT_OF_MEMORY(error, "the edges of the mesh");
+    return kn_queue_open(&reducer->queue, kn_first_edge(net->triangle_count), &reducer->allocator,
+                         error);
 }
 
 void kn_reducer_close(kn_reducer *reducer)
@@ -183,5 +183,6 @@ void kn_reducer_close(kn_reducer *reducer)
     kn_net_release(&reducer->net, &reducer->allocator);
     kn_trends_close(&reducer->trends, &reducer->allocator);
     kn_release(&reducer->allocator, reducer->planes);
-    kn_buffer_release(&reducer->queue.heap.memory, &reducer->allocator);
+    kn_release(&reducer->allocator, reducer->ring.blades);
+    kn_queue_close(&reducer->queue, &reducer->allocator);
 }

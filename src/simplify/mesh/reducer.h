@@ -5,6 +5,12 @@
 #include "simplify/mesh/queue.h"
 #include "simplify/mesh/trends.h"
 
+/* How strongly the best place for a node is drawn to the middle of its edge. */
+#define KN_MIDPOINT_PULL 1e-4
+
+/* The most edges or triangles that are worked on side by side. A multiple of 4. */
+#define KN_BATCH 16
+
 /* The planes that a node stands for, and their doubled area. */
 typedef struct kn_planes {
     kn_quadric quadric;
@@ -60,11 +66,15 @@ typedef struct kn_reducer {
     double scale;
     /* The squared distance, in metres, that the rounding of a position may come to. */
     double rounding;
+    /* Of unit length, or 0. */
     kn_vector up;
 
     /* Each edge is in it under the lower number of its halves. */
     kn_queue queue;
-    uint32_t stamp;
+    /* Of the last move that the guards saw. */
+    kn_ring ring;
+    /* A half-edge out of each end of the last edges to enter the heap, newest first. */
+    uint32_t scouts[KN_UPCOMING - 1][2];
     /* The limit by which edges were last left out of the heap, and whether any were. */
     float max_error;
     bool is_held_by_error;
@@ -97,6 +107,9 @@ knoll_status kn_reducer_report(const kn_reducer *reducer, double done, knoll_err
 knoll_status kn_reducer_emit(const kn_reducer *reducer, knoll_mesh **mesh, uint32_t *vertices,
                              knoll_error *error);
 
+/* Starts to fetch the memory around an edge that has just entered the heap. */
+void kn_scout_edge(kn_reducer *reducer, uint32_t edge);
+
 /* ---- Prices ---- */
 
 /* Gives each node the planes of its triangles and its creases. */
@@ -105,8 +118,17 @@ knoll_status kn_sum_planes(kn_reducer *reducer, knoll_error *error);
 /* False if the edge is not to collapse at any price. */
 bool kn_make_offer(const kn_reducer *reducer, uint32_t edge, kn_offer *offer);
 
-/* Its place in the order; infinite if it is not to collapse. */
+/* Its place in the order: its cost, rounded down to a rank. Infinite if it is not to collapse. */
 float kn_edge_key(const kn_reducer *reducer, uint32_t edge);
+
+/* A half-edge and its two nodes, either way round. */
+typedef struct kn_candidate {
+    uint32_t edge, ends[2];
+} kn_candidate;
+
+/* The same for up to KN_BATCH edges. */
+void kn_edge_keys(const kn_reducer *reducer, const kn_candidate *candidates, uint32_t count,
+                  float *keys);
 
 /* False if the landing costs more than the cheapest, beyond rounding. */
 bool kn_make_move(const kn_reducer *reducer, kn_landing landing, kn_move *move);
@@ -119,15 +141,37 @@ void kn_pay_for_move(kn_reducer *reducer, const kn_move *move);
 /* Whether the collapse keeps the topology, and turns over or flattens no triangle. */
 bool kn_move_is_safe(kn_reducer *reducer, const kn_move *move);
 
+/* For up to KN_BATCH triangles whose corner moves to `position`: 1 if the guards need not look. */
+void kn_screen_blades(const kn_reducer *reducer, const float position[3], const kn_blade *blades,
+                      uint32_t count, int32_t is_clear[KN_BATCH]);
+
 /* Whether an edge that is no crease can be flipped, and the surface moves no more than so far. */
 bool kn_flip_is_safe(const kn_reducer *reducer, uint32_t edge, double distance);
 
-/* Asks for each cache line of a node's planes. */
-static inline void kn_fetch_planes(const kn_reducer *reducer, uint32_t node)
+static inline kn_candidate kn_candidate_of(const kn_net *net, uint32_t edge)
 {
-    KN_PREFETCH(&reducer->planes[node]);
-    KN_PREFETCH(&reducer->planes[node].quadric.zz);
-    KN_PREFETCH(&reducer->planes[node].area);
+    return (kn_candidate){edge, {net->edges[edge].origin, net->edges[kn_next_edge(edge)].origin}};
+}
+
+/* A position in the quadrics' space. */
+static inline kn_vector kn_place_of(const kn_reducer *reducer, const float position[3])
+{
+    return kn_scale(kn_subtract(kn_vector_of(position), reducer->centre), reducer->scale);
+}
+
+/* What adds to the planes at an edge's ends when their attributes are merged. */
+kn_quadric kn_attribute_price(const kn_reducer *reducer, uint32_t edge);
+
+/* The planes of the node that a collapse would leave. */
+static inline kn_planes kn_planes_after(const kn_reducer *reducer, const kn_candidate *candidate)
+{
+    const kn_planes *one = &reducer->planes[candidate->ends[0]];
+    const kn_planes *other = &reducer->planes[candidate->ends[1]];
+    if (reducer->trends.count == 0)
+        return (kn_planes){kn_quadric_sum(&one->quadric, &other->quadric), one->area + other->area};
+    const kn_quadric spread = kn_attribute_price(reducer, candidate->edge);
+    const kn_quadric sum = kn_quadric_sum(&one->quadric, &other->quadric);
+    return (kn_planes){kn_quadric_sum(&sum, &spread), one->area + other->area};
 }
 
 /* A faceted mesh may need as many as its corners. */

@@ -65,11 +65,13 @@ static knoll_status record_start(knoll_collapse_order *order, const kn_net *net,
     for (uint32_t i = 0; i < net->view.submesh_count; i++)
         order->materials[i] = net->view.submeshes[i].material;
     for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
-        const uint32_t *wedges = net->wedges + kn_first_edge(triangle);
-        order->triangles[triangle] = (recorded_triangle){
-            {net->sources[wedges[0]], net->sources[wedges[1]], net->sources[wedges[2]]},
-            KN_NONE,
-            kn_net_is_live(net, triangle) ? kn_net_submesh(net, kn_first_edge(triangle)) : KN_NONE};
+        const uint32_t edge = kn_first_edge(triangle);
+        order->triangles[triangle] = (recorded_triangle){.lasts = KN_NONE, .submesh = KN_NONE};
+        if (!kn_net_is_live(net, triangle))
+            continue;
+        for (uint32_t corner = 0; corner < 3; corner++)
+            order->triangles[triangle].corners[corner] = kn_net_source(net, edge + corner);
+        order->triangles[triangle].submesh = kn_net_submesh(net, edge);
     }
     return KNOLL_OK;
 }

@@ -11,6 +11,11 @@ static float value_of(const kn_attribute *attribute, uint32_t vertex)
     return *kn_strided(attribute->first, attribute->stride, vertex);
 }
 
+static kn_trend *trends_of(const kn_trends *trends, uint32_t wedge)
+{
+    return trends->trends + (size_t)wedge * trends->count;
+}
+
 static void add_attributes(kn_trends *trends, const kn_net *net, const float *first, size_t stride,
                            uint32_t floats, double length)
 {
@@ -27,9 +32,9 @@ static void add_attributes(kn_trends *trends, const kn_net *net, const float *fi
 
 static double doubled_uv_area(const kn_net *net, uint32_t edge)
 {
-    const float *a = kn_view_uv(&net->view, net->sources[net->wedges[edge]]);
-    const float *b = kn_view_uv(&net->view, net->sources[net->wedges[edge + 1]]);
-    const float *c = kn_view_uv(&net->view, net->sources[net->wedges[edge + 2]]);
+    const float *a = kn_view_uv(&net->view, kn_net_source(net, edge));
+    const float *b = kn_view_uv(&net->view, kn_net_source(net, edge + 1));
+    const float *c = kn_view_uv(&net->view, kn_net_source(net, edge + 2));
     return fabs(((double)b[0] - a[0]) * ((double)c[1] - a[1]) -
                 ((double)b[1] - a[1]) * ((double)c[0] - a[0]));
 }
@@ -74,6 +79,10 @@ knoll_status kn_trends_open(kn_trends *trends, const kn_net *net,
     trends->areas = kn_allocate_zeroed(allocator, net->wedge_count, sizeof(float));
     if (!trends->trends || !trends->areas)
         return KN_OUT_OF_MEMORY(error, "the attributes of the mesh");
+    for (uint32_t wedge = 0; wedge < net->wedge_count; wedge++)
+        for (uint32_t i = 0; i < trends->count; i++)
+            trends_of(trends, wedge)[i].value =
+                value_of(&trends->attributes[i], net->sources[wedge]);
     return KNOLL_OK;
 }
 
@@ -83,7 +92,7 @@ void kn_trends_close(kn_trends *trends, const knoll_allocator *allocator)
     kn_release(allocator, trends->areas);
 }
 
-/* The functions of a wedge or a triangle, and where their values are taken. */
+/* The functions of a wedge, and where their values are taken. */
 typedef struct sample {
     kn_trend *trends;
     double area;
@@ -92,7 +101,7 @@ typedef struct sample {
 
 static sample sample_of(const kn_trends *trends, uint32_t wedge, kn_vector at)
 {
-    return (sample){trends->trends + (size_t)wedge * trends->count, trends->areas[wedge], at};
+    return (sample){trends_of(trends, wedge), trends->areas[wedge], at};
 }
 
 static double value_at(const sample *from, uint32_t attribute, kn_vector at)
@@ -107,8 +116,8 @@ static double share_of(const sample *one, const sample *other)
 }
 
 /* The spread of two groups together is theirs, and that of their means: Chan, Golub and LeVeque. */
-static void add_spread(const kn_trends *trends, const sample *one, const sample *other,
-                       kn_quadric *quadric)
+static inline void add_spread(const kn_trends *trends, const sample *one, const sample *other,
+                              kn_quadric *quadric)
 {
     const double area = share_of(one, other) * other->area;
     const kn_vector origin = {0.0, 0.0, 0.0};
@@ -135,32 +144,44 @@ static void blend(const kn_trends *trends, const sample *gone, const sample *kep
     }
 }
 
-void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t triangle,
-                            const kn_vector corners[3], kn_quadric *const quadrics[3])
+/* A wedge's triangles agree on its values, so they differ only in their gradients. */
+static void add_gradients(kn_trends *trends, uint32_t wedge, const kn_vector *gradients,
+                          double area, kn_quadric *quadric)
 {
-    const uint32_t *wedges = net->wedges + kn_first_edge(triangle);
-    const kn_vector normal = kn_area_vector(corners[0], corners[1], corners[2]);
+    const double share = area / (area + trends->areas[wedge]);
+    const double spread_area = share * trends->areas[wedge];
+    kn_trend *means = trends_of(trends, wedge);
+    kn_quadric sum = *quadric;
+    for (uint32_t i = 0; i < trends->count; i++) {
+        const kn_vector mean = kn_vector_of(means[i].gradient);
+        const kn_vector slope = kn_subtract(gradients[i], mean);
+        kn_add_direction(&sum, slope, spread_area * trends->attributes[i].weight);
+        kn_vector_store(kn_add_scaled(mean, slope, share), means[i].gradient);
+    }
+    *quadric = sum;
+    trends->areas[wedge] += (float)area;
+}
+
+void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t triangle,
+                            const kn_vector sides[2], kn_quadric *const quadrics[3])
+{
+    const uint32_t first = kn_first_edge(triangle);
+    const uint32_t wedges[] = {kn_net_wedge(net, first), kn_net_wedge(net, first + 1),
+                               kn_net_wedge(net, first + 2)};
+    const kn_vector normal = kn_cross(sides[0], sides[1]);
     const double squared = kn_dot(normal, normal);
     const kn_vector across = kn_scale(normal, 1.0 / squared);
-    const kn_vector towards_b = kn_cross(kn_subtract(corners[2], corners[0]), across);
-    const kn_vector towards_c = kn_cross(across, kn_subtract(corners[1], corners[0]));
+    const kn_vector towards_b = kn_cross(sides[1], across);
+    const kn_vector towards_c = kn_cross(across, sides[0]);
 
-    kn_trend own[KN_MAX_ATTRIBUTES];
+    kn_vector gradients[KN_MAX_ATTRIBUTES];
     for (uint32_t i = 0; i < trends->count; i++) {
-        const kn_attribute *attribute = &trends->attributes[i];
-        own[i].value = value_of(attribute, net->sources[wedges[0]]);
-        const double rise_b = (double)value_of(attribute, net->sources[wedges[1]]) - own[i].value;
-        const double rise_c = (double)value_of(attribute, net->sources[wedges[2]]) - own[i].value;
-        kn_vector_store(kn_add(kn_scale(towards_b, rise_b), kn_scale(towards_c, rise_c)),
-                        own[i].gradient);
+        const double start = trends_of(trends, wedges[0])[i].value;
+        gradients[i] = kn_add(kn_scale(towards_b, trends_of(trends, wedges[1])[i].value - start),
+                              kn_scale(towards_c, trends_of(trends, wedges[2])[i].value - start));
     }
-    const sample face = {own, sqrt(squared), corners[0]};
-    for (int corner = 0; corner < 3; corner++) {
-        const sample wedge = sample_of(trends, wedges[corner], corners[corner]);
-        add_spread(trends, &face, &wedge, quadrics[corner]);
-        blend(trends, &face, &wedge, corners[corner]);
-        trends->areas[wedges[corner]] += (float)face.area;
-    }
+    for (int corner = 0; corner < 3; corner++)
+        add_gradients(trends, wedges[corner], gradients, sqrt(squared), quadrics[corner]);
 }
 
 kn_quadric kn_trends_price(const kn_trends *trends, const kn_net *net, uint32_t edge,
@@ -189,7 +210,7 @@ void kn_trends_read(const kn_trends *trends, uint32_t wedge, float *values)
 {
     for (uint32_t i = 0; i < trends->count; i++) {
         const kn_attribute *attribute = &trends->attributes[i];
-        const float value = trends->trends[(size_t)wedge * trends->count + i].value;
+        const float value = trends_of(trends, wedge)[i].value;
         const float raised = value > attribute->low ? value : attribute->low;
         values[i] = raised < attribute->high ? raised : attribute->high;
     }

@@ -44,9 +44,24 @@ knoll_status kn_trends_open(kn_trends *trends, const kn_net *net,
                             const knoll_allocator *allocator, knoll_error *error);
 void kn_trends_close(kn_trends *trends, const knoll_allocator *allocator);
 
-/* Adds a triangle to the wedges at its corners, and what it differs by to their quadrics. */
+/* The planes that a node starts with all pass through it, so only their directions are summed. */
+static inline void kn_add_direction(kn_quadric *quadric, kn_vector normal, double weight)
+{
+    const kn_vector weighted = kn_scale(normal, weight);
+    quadric->xx += weighted.x * normal.x;
+    quadric->xy += weighted.x * normal.y;
+    quadric->xz += weighted.x * normal.z;
+    quadric->yy += weighted.y * normal.y;
+    quadric->yz += weighted.y * normal.z;
+    quadric->zz += weighted.z * normal.z;
+}
+
+/*
+ * Adds a triangle to the wedges at its corners, and the directions that it differs by to their
+ * quadrics. `sides` lead from its first corner to the others, and have an area between them.
+ */
 void kn_trends_add_triangle(kn_trends *trends, const kn_net *net, uint32_t triangle,
-                            const kn_vector corners[3], kn_quadric *const quadrics[3]);
+                            const kn_vector sides[2], kn_quadric *const quadrics[3]);
 
 /* What it would cost for the wedges along an edge with these ends to become one. */
 kn_quadric kn_trends_price(const kn_trends *trends, const kn_net *net, uint32_t edge,

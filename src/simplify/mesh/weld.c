@@ -18,6 +18,12 @@ typedef struct likeness {
     int count;
 } likeness;
 
+/* Each array has an item for each vertex, and one to spare. */
+typedef struct scratch {
+    kn_table table;
+    uint32_t *firsts, *sources, *wedge_of;
+} scratch;
+
 static void require_same(likeness *rule, const float *first, size_t stride, uint32_t floats)
 {
     if (!first || floats == 0)
@@ -62,18 +68,27 @@ static uint64_t hash_vertex(const likeness *rule, uint32_t vertex)
     return hash;
 }
 
-/* Gives alike vertices one number, and unused ones KN_NONE. Returns how many numbers there are. */
-static uint32_t number_vertices(const knoll_mesh_view *view, const likeness *rule, kn_table *table,
-                                uint32_t *numbers, uint32_t *firsts)
+/*
+ * Gives alike vertices one number, and unused ones KN_NONE. Returns how many numbers there are.
+ * `firsts` gets the first vertex that is like each, and `sources` the first to use each number.
+ */
+static uint32_t number_vertices(const knoll_mesh_view *view, const likeness *rule, scratch *work,
+                                uint32_t *numbers)
 {
-    uint32_t count = 0;
+    uint32_t *firsts = work->firsts;
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
-        firsts[vertex] = kn_table_first(table, hash_vertex(rule, vertex), vertex, are_alike, rule);
+        firsts[vertex] =
+            kn_table_first(&work->table, hash_vertex(rule, vertex), vertex, are_alike, rule);
         numbers[vertex] = KN_NONE;
     }
+    uint32_t count = 0;
     for (size_t i = 0; i < view->index_count; i++) {
-        uint32_t *number = &numbers[firsts[kn_view_index(view, i)]];
-        *number = *number == KN_NONE ? count++ : *number;
+        const uint32_t vertex = kn_view_index(view, i);
+        const uint32_t number = numbers[firsts[vertex]];
+        /* Whether it is new cannot be guessed, so nothing branches on that. */
+        work->sources[count] = vertex;
+        numbers[firsts[vertex]] = number < count ? number : count;
+        count += number == KN_NONE;
     }
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++)
         numbers[vertex] = numbers[firsts[vertex]];
@@ -118,66 +133,74 @@ static void fill_triangles(kn_net *net, const uint32_t *node_of, const uint32_t 
 {
     const knoll_mesh_view *view = &net->view;
     uint32_t submesh = 0;
-    for (uint32_t triangle = net->triangle_count; triangle-- > 0;) {
+    for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
+        const uint32_t first = kn_first_edge(triangle);
         for (uint32_t corner = 0; corner < 3; corner++) {
             const uint32_t vertex = kn_view_index(view, 3 * (size_t)triangle + corner);
-            net->edges[kn_first_edge(triangle) + corner] = (kn_half_edge){node_of[vertex], KN_NONE};
-            net->wedges[kn_first_edge(triangle) + corner] = wedge_of[vertex];
-            net->sources[wedge_of[vertex]] = vertex;
-            memcpy(net->nodes[node_of[vertex]].position, kn_view_position(view, vertex),
-                   sizeof(float[3]));
+            net->edges[first + corner] = (kn_half_edge){node_of[vertex], KN_NONE};
+            if (net->wedges)
+                net->wedges[first + corner] = wedge_of[vertex];
         }
-    }
-    for (uint32_t triangle = 0; triangle < net->triangle_count; triangle++) {
         while (submesh + 1 < view->submesh_count &&
                view->submeshes[submesh + 1].first_index <= 3 * triangle)
             submesh++;
-        net->wedges[kn_first_edge(triangle) + 3] = submesh;
+        net->edges[first + 3] = (kn_half_edge){submesh, KN_NONE};
     }
 }
 
-static knoll_status weld(kn_net *net, bool may_facet, uint32_t *node_of, kn_table *table,
-                         uint32_t *scratch, const knoll_allocator *allocator, knoll_error *error)
+static knoll_status weld(kn_net *net, bool may_facet, uint32_t *node_of, scratch *work,
+                         const knoll_allocator *allocator, knoll_error *error)
 {
     const knoll_mesh_view *view = &net->view;
     likeness rule = {.count = 0};
     require_same(&rule, view->positions, view->position_stride, 3);
-    net->node_count = net->wedge_count = number_vertices(view, &rule, table, node_of, scratch);
-    net->is_faceted = may_facet && is_faceted(view, scratch);
+    net->node_count = net->wedge_count = number_vertices(view, &rule, work, node_of);
+    net->is_faceted = may_facet && is_faceted(view, work->firsts);
+    net->nodes = kn_allocate(allocator, net->node_count, sizeof *net->nodes);
+    if (!net->nodes)
+        return KN_OUT_OF_MEMORY(error, "the edges of the mesh");
+    for (uint32_t node = 0; node < net->node_count; node++) {
+        const float *position = kn_view_position(view, work->sources[node]);
+        net->nodes[node] = (kn_node){.position = {position[0], position[1], position[2]}};
+    }
 
     require_same(&rule, net->is_faceted ? NULL : view->normals, view->normal_stride, 3);
     require_same(&rule, view->uvs, view->uv_stride, 2);
     require_same(&rule, view->tangents, view->tangent_stride, 4);
     require_same(&rule, view->channels, view->channel_stride, view->channel_count);
-    uint32_t *wedge_of = node_of;
-    if (rule.count > 1) {
-        wedge_of = scratch + view->vertex_count;
-        kn_table_clear(table);
-        net->wedge_count = number_vertices(view, &rule, table, wedge_of, scratch);
+    if (rule.count > 1 && net->node_count < view->vertex_count) {
+        kn_table_clear(&work->table);
+        net->wedge_count = number_vertices(view, &rule, work, work->wedge_of);
     }
 
+    const bool has_seams = net->wedge_count > net->node_count;
     net->triangle_count = net->live_triangles = view->index_count / 3;
-    net->nodes = kn_allocate_zeroed(allocator, net->node_count, sizeof *net->nodes);
     net->edges = kn_allocate(allocator, net->triangle_count, sizeof(kn_half_edge[4]));
-    net->wedges = kn_allocate(allocator, net->triangle_count, sizeof(uint32_t[4]));
     net->sources = kn_allocate(allocator, net->wedge_count, sizeof *net->sources);
-    if (!net->nodes || !net->edges || !net->wedges || !net->sources)
+    if (has_seams)
+        net->wedges = kn_allocate(allocator, net->triangle_count, sizeof(uint32_t[4]));
+    if (!net->edges || !net->sources || (has_seams && !net->wedges))
         return KN_OUT_OF_MEMORY(error, "the edges of the mesh");
-    fill_triangles(net, node_of, wedge_of);
+    memcpy(net->sources, work->sources, net->wedge_count * sizeof *net->sources);
+    fill_triangles(net, node_of, work->wedge_of);
     return KNOLL_OK;
 }
 
 knoll_status kn_net_weld(kn_net *net, bool may_facet, uint32_t *node_of,
                          const knoll_allocator *allocator, knoll_error *error)
 {
-    kn_table table = kn_table_create(net->view.vertex_count, allocator);
-    uint32_t *scratch = kn_allocate(allocator, net->view.vertex_count, sizeof(uint32_t[2]));
+    const uint64_t items = (uint64_t)net->view.vertex_count + 1;
+    scratch work = {.table = kn_table_create(net->view.vertex_count, allocator),
+                    .firsts = kn_allocate(allocator, items, sizeof(uint32_t[3]))};
     knoll_status status;
-    if (table.slots && scratch)
-        status = weld(net, may_facet, node_of, &table, scratch, allocator, error);
-    else
+    if (work.table.slots && work.firsts) {
+        work.sources = work.firsts + items;
+        work.wedge_of = work.sources + items;
+        status = weld(net, may_facet, node_of, &work, allocator, error);
+    } else {
         status = KN_OUT_OF_MEMORY(error, "joining the vertices of the mesh");
-    kn_release(allocator, table.slots);
-    kn_release(allocator, scratch);
+    }
+    kn_release(allocator, work.table.slots);
+    kn_release(allocator, work.firsts);
     return status;
 }
