@@ -35,23 +35,18 @@ static knoll_mesh *simplify(const knoll_mesh *model, double keep, const knoll_al
     return mesh;
 }
 
-static double time_knoll(const knoll_mesh *model, double keep, int repeats)
+static void time_knoll(const knoll_mesh *model, double keep, double *best)
 {
-    double best = NAN;
-    for (int repeat = 0; repeat < repeats; repeat++) {
-        const double start = seconds_now();
-        knoll_mesh_destroy(simplify(model, keep, NULL));
-        keep_best_time(&best, start);
-    }
-    return best;
+    const double start = seconds_now();
+    knoll_mesh_destroy(simplify(model, keep, NULL));
+    keep_best_time(best, start);
 }
 
-static outcome run_knoll(const knoll_mesh *model, double keep, int repeats)
+static outcome measure_knoll(const knoll_mesh *model, double keep)
 {
     knoll_mesh *mesh = simplify(model, keep, NULL);
     const knoll_mesh_view view = knoll_mesh_as_view(mesh);
-    const outcome result = {time_knoll(model, keep, repeats), distance_over_diagonal(model, &view),
-                            mesh->index_count / 3};
+    const outcome result = {NAN, distance_over_diagonal(model, &view), mesh->index_count / 3};
     knoll_mesh_destroy(mesh);
     return result;
 }
@@ -71,24 +66,33 @@ static size_t peer_with_update(knoll_mesh *copy, size_t index_count)
 }
 #endif
 
-static outcome run_peer(peer_fn peer, const knoll_mesh *model, double keep, int repeats)
+static const struct {
+    const char *name;
+    peer_fn run;
+} PEERS[] = {
+    {"meshopt_simplify", peer_plain},
+#if MESHOPTIMIZER_VERSION >= 250
+    {"meshopt_simplifyWithUpdate", peer_with_update},
+#endif
+};
+
+#define PEER_COUNT (sizeof PEERS / sizeof *PEERS)
+
+/* The first run also measures the distance. */
+static void run_peer(peer_fn peer, const knoll_mesh *model, double keep, outcome *result)
 {
     const knoll_mesh_view input = knoll_mesh_as_view(model);
-    outcome result = {NAN, NAN, 0};
-    for (int repeat = 0; repeat < repeats; repeat++) {
-        knoll_mesh *copy;
-        knoll_error error;
-        stop_on_failure(knoll_mesh_create(&input, NULL, &copy, &error), &error);
-        knoll_mesh_view view = knoll_mesh_as_view(copy);
-        const double start = seconds_now();
-        view.index_count = (uint32_t)peer(copy, 3 * (size_t)(keep * model->index_count / 3.0));
-        keep_best_time(&result.seconds, start);
-        result.triangles = view.index_count / 3;
-        if (repeat == 0)
-            result.distance = distance_over_diagonal(model, &view);
-        knoll_mesh_destroy(copy);
-    }
-    return result;
+    knoll_mesh *copy;
+    knoll_error error;
+    stop_on_failure(knoll_mesh_create(&input, NULL, &copy, &error), &error);
+    knoll_mesh_view view = knoll_mesh_as_view(copy);
+    const double start = seconds_now();
+    view.index_count = (uint32_t)peer(copy, 3 * (size_t)(keep * model->index_count / 3.0));
+    keep_best_time(&result->seconds, start);
+    result->triangles = view.index_count / 3;
+    if (isnan(result->distance))
+        result->distance = distance_over_diagonal(model, &view);
+    knoll_mesh_destroy(copy);
 }
 
 static void print_outcome(double keep, const char *name, outcome result, outcome own)
@@ -97,35 +101,41 @@ static void print_outcome(double keep, const char *name, outcome result, outcome
            result.distance, 1e3 * result.seconds, own.seconds / result.seconds);
 }
 
+/* The simplifiers take turns, so that a busy moment slows them alike. */
 static void compare_at(const bench_settings *settings, const knoll_mesh *model, double keep)
 {
-    const int repeats = settings->repeats;
-    const outcome own = run_knoll(model, keep, repeats);
+    const size_t peer_count = settings->with_peer ? PEER_COUNT : 0;
+    outcome own = measure_knoll(model, keep);
+    outcome peers[PEER_COUNT];
+    for (size_t i = 0; i < PEER_COUNT; i++)
+        peers[i] = (outcome){NAN, NAN, 0};
+    for (int repeat = 0; repeat < settings->repeats; repeat++) {
+        time_knoll(model, keep, &own.seconds);
+        for (size_t i = 0; i < peer_count; i++)
+            run_peer(PEERS[i].run, model, keep, &peers[i]);
+    }
     print_outcome(keep, "knoll", own, own);
-    if (!settings->with_peer)
-        return;
-    print_outcome(keep, "meshopt_simplify", run_peer(peer_plain, model, keep, repeats), own);
-#if MESHOPTIMIZER_VERSION >= 250
-    print_outcome(keep, "meshopt_simplifyWithUpdate",
-                  run_peer(peer_with_update, model, keep, repeats), own);
-#endif
+    for (size_t i = 0; i < peer_count; i++)
+        print_outcome(keep, PEERS[i].name, peers[i], own);
 }
 
 static void print_growth(const bench_settings *settings, bool dressed)
 {
     const double keep = 0.1;
-    double first_seconds = NAN;
-    for (int times = 1; times <= 10; times *= 10) {
-        knoll_mesh *ring = model_create_ring(times * RING_TRIANGLES, dressed);
+    knoll_mesh *rings[] = {model_create_ring(RING_TRIANGLES, dressed),
+                           model_create_ring(10.0 * RING_TRIANGLES, dressed)};
+    double seconds[] = {NAN, NAN};
+    for (int repeat = 0; repeat < settings->repeats; repeat++)
+        for (int i = 0; i < 2; i++)
+            time_knoll(rings[i], keep, &seconds[i]);
+    for (int i = 0; i < 2; i++) {
         ledger book;
         ledger_open(&book, -1);
-        knoll_mesh_destroy(simplify(ring, keep, &book.allocator));
-        const double seconds = time_knoll(ring, keep, settings->repeats);
-        first_seconds = times == 1 ? seconds : first_seconds;
+        knoll_mesh_destroy(simplify(rings[i], keep, &book.allocator));
         printf("| %s | %u | %.1f | %.2f | %.0f |\n", dressed ? "normals and UVs" : "none",
-               ring->index_count / 3, 1e3 * seconds, seconds / first_seconds,
-               3.0 * (double)atomic_load(&book.peak_bytes) / ring->index_count);
-        knoll_mesh_destroy(ring);
+               rings[i]->index_count / 3, 1e3 * seconds[i], seconds[i] / seconds[0],
+               3.0 * (double)atomic_load(&book.peak_bytes) / rings[i]->index_count);
+        knoll_mesh_destroy(rings[i]);
     }
 }
 
