@@ -11,6 +11,9 @@
 #define CELLS_PER_TASK 32768
 #define MAX_CHUNKS_PER_TASK 256
 
+/* One thread has little cost to hide, and with fewer meshes at a time they stay in its cache. */
+#define CELLS_PER_LONE_TASK 4096
+
 /* Threads go on with later tasks while the oldest is still at work. */
 #define TASKS_PER_THREAD 3
 
@@ -164,7 +167,8 @@ static void plan_pass(pass_state *state)
 
     const int64_t chunks = state->columns * state->rows;
     state->task_count = smaller(threads == 1 ? 1 : threads * TASKS_PER_THREAD, chunks);
-    const int64_t wanted = smaller(CELLS_PER_TASK / (size * size), MAX_CHUNKS_PER_TASK);
+    const int64_t cells = threads == 1 ? CELLS_PER_LONE_TASK : CELLS_PER_TASK;
+    const int64_t wanted = smaller(cells / (size * size), MAX_CHUNKS_PER_TASK);
     state->chunks_per_task = wanted < 1 ? 1 : smaller(wanted, chunks / state->task_count);
     const int64_t in_tasks = state->task_count * state->chunks_per_task;
     state->mesh_count = smaller(state->lag + in_tasks, chunks);
