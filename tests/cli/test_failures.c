@@ -89,6 +89,34 @@ static void test_a_bad_file_exits_with_1_and_is_named(void **state)
         assert_ends((command){0}, CASES[i][0], 1, CASES[i][1]);
 }
 
+/* The map is too large for one thread or two to read whole, but not for three. */
+static void test_a_map_that_is_read_while_meshing_is_the_same_or_refused(void **state)
+{
+    (void)state;
+    const size_t side = 1100;
+    uint16_t *values = malloc(side * side * sizeof *values);
+    for (size_t i = 0; i < side * side; i++)
+        values[i] = (i % side) * (i / side) / 32;
+    write_png("wide.png", (png_shape){side, side, 16, 0, 0}, values);
+    free(values);
+    assert_int_equal(run_command("bake wide.png --effort fast --threads 3 -o a.glb").code, 0);
+    assert_int_equal(run_command("bake wide.png --effort fast --threads 2 -o b.glb").code, 0);
+    size_t sizes[2];
+    char *scenes[2] = {read_file("a.glb", &sizes[0]), read_file("b.glb", &sizes[1])};
+    assert_int_equal(sizes[1], sizes[0]);
+    assert_memory_equal(scenes[1], scenes[0], sizes[0]);
+    free(scenes[0]);
+    free(scenes[1]);
+
+    size_t size;
+    char *bytes = read_file("wide.png", &size);
+    bytes[size - 20] ^= 1;
+    write_file("wide.png", bytes, size);
+    free(bytes);
+    assert_ends((command){0}, "bake wide.png --effort fast --threads 2 -o old.glb", 1,
+                "wide.png: not a sound PNG file");
+}
+
 static void test_a_failed_write_of_any_output_leaves_all_the_old_files(void **state)
 {
     (void)state;
@@ -128,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_folder(test_bad_usage_exits_with_2_and_names_the_cure),
         test_in_folder(test_a_bad_file_exits_with_1_and_is_named),
+        test_in_folder(test_a_map_that_is_read_while_meshing_is_the_same_or_refused),
         test_in_folder(test_a_failed_write_of_any_output_leaves_all_the_old_files),
         test_in_folder(test_ctrl_c_leaves_the_old_file_and_no_other),
     };
