@@ -44,32 +44,37 @@ void kn_queue_push(kn_queue *queue, uint32_t item, float key)
     }
 }
 
-/* The first item from `item` on that waits with this rank. */
-static uint32_t find_waiting(const kn_queue *queue, uint32_t rank, uint32_t item)
+/* Moves the front on to the next item with its rank's tag, or to the end of the rank. */
+static void skip_to_tag(kn_queue *queue)
 {
-    for (; queue->is_rank_used[rank]; item++) {
-        const uint8_t *tag =
-            memchr(queue->tags + item, (int)(rank % KN_NO_TAG), queue->capacity - item);
-        if (!tag)
-            break;
-        item = (uint32_t)(tag - queue->tags);
-        if (queue->heap.places[item] == (KN_HEAP_OUTSIDE | rank))
-            return item;
-    }
-    return KN_HEAP_ABSENT;
+    const uint32_t rank = (uint32_t)(queue->front >> 32);
+    const uint32_t from = (uint32_t)queue->front;
+    const uint8_t *tag =
+        queue->is_rank_used[rank]
+            ? memchr(queue->tags + from, (int)(rank % KN_NO_TAG), queue->capacity - from)
+            : NULL;
+    const uint32_t item = tag ? (uint32_t)(tag - queue->tags) : queue->capacity;
+    queue->front += item - from;
+    KN_PREFETCH(&queue->heap.places[item]);
 }
 
+/* The front stops at the item after the one let in, whose place then has time to arrive. */
 uint32_t kn_queue_admit(kn_queue *queue)
 {
-    for (uint64_t rank; (rank = queue->front >> 32) < KN_INFINITE_RANK;) {
-        const uint32_t item = find_waiting(queue, (uint32_t)rank, (uint32_t)queue->front);
-        if (item != KN_HEAP_ABSENT) {
-            queue->front = rank << 32 | (item + 1);
-            kn_heap_set(&queue->heap, item, kn_key_of((uint32_t)rank));
+    for (uint32_t rank; (rank = (uint32_t)(queue->front >> 32)) < KN_INFINITE_RANK;) {
+        const uint32_t item = (uint32_t)queue->front;
+        if (item == queue->capacity) {
+            queue->is_rank_used[rank] = false;
+            queue->front = (uint64_t)(rank + 1) << 32;
+            continue;
+        }
+        const bool is_due = queue->heap.places[item] == (KN_HEAP_OUTSIDE | rank);
+        queue->front++;
+        skip_to_tag(queue);
+        if (is_due) {
+            kn_heap_set(&queue->heap, item, kn_key_of(rank));
             return item;
         }
-        queue->is_rank_used[rank] = false;
-        queue->front = (rank + 1) << 32;
     }
     return KN_HEAP_ABSENT;
 }
