@@ -23,6 +23,16 @@ static inline void fetch_triangle(const kn_reducer *reducer, uint32_t edge)
     KN_PREFETCH(&reducer->net.edges[first + 2]);
     KN_PREFETCH(&reducer->queue.heap.places[edge]);
     KN_PREFETCH(&reducer->queue.tags[edge]);
+    if (reducer->net.wedges)
+        KN_PREFETCH(&reducer->net.wedges[edge]);
+}
+
+static inline void fetch_trends(const kn_trends *trends, uint32_t wedge)
+{
+    const kn_trend *first = trends->trends + (size_t)wedge * trends->count;
+    KN_PREFETCH(first);
+    KN_PREFETCH(&first[trends->count - 1].value);
+    KN_PREFETCH(&trends->areas[wedge]);
 }
 
 static uint32_t step_round(const kn_reducer *reducer, uint32_t spoke)
@@ -31,6 +41,8 @@ static uint32_t step_round(const kn_reducer *reducer, uint32_t spoke)
     const uint32_t next = back.twin == KN_NONE ? spoke : back.twin;
     fetch_node(reducer, back.origin);
     fetch_triangle(reducer, next);
+    if (reducer->trends.count > 0 && back.origin != KN_NONE)
+        fetch_trends(&reducer->trends, kn_net_wedge(&reducer->net, kn_previous_edge(spoke)));
     return next;
 }
 
