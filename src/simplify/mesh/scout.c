@@ -5,55 +5,50 @@
  */
 #include "simplify/mesh/reducer.h"
 
-/* A record may lie across lines of the cache. A scout's triangle may be gone, and have no node. */
-static inline void fetch_node(const kn_reducer *reducer, uint32_t origin)
+/*
+ * Sends a scout on to `spoke`, and asks for that triangle and for the node at `corner`. A record
+ * may lie across lines of the cache. GCC would drop the call if it did nothing but prefetch.
+ */
+static inline void send_scout(kn_reducer *reducer, uint32_t *scout, uint32_t spoke, uint32_t corner)
 {
-    const uint32_t node = origin == KN_NONE ? 0 : origin;
-    KN_PREFETCH(&reducer->net.nodes[node]);
-    KN_PREFETCH(&reducer->net.nodes[node].is_waiting);
+    const kn_net *net = &reducer->net;
+    *scout = spoke;
+    KN_PREFETCH(&net->edges[kn_first_edge(kn_triangle_of(spoke))]);
+    KN_PREFETCH(&net->edges[kn_first_edge(kn_triangle_of(spoke)) + 2]);
+    KN_PREFETCH(&reducer->queue.heap.places[spoke]);
+    KN_PREFETCH(&reducer->queue.tags[spoke]);
+    if (net->wedges)
+        KN_PREFETCH(&net->wedges[spoke]);
+
+    /* The triangle may be gone by now. */
+    const uint32_t node = net->edges[corner].origin == KN_NONE ? 0 : net->edges[corner].origin;
+    KN_PREFETCH(&net->nodes[node]);
+    KN_PREFETCH(&net->nodes[node].is_waiting);
     KN_PREFETCH(&reducer->planes[node]);
     KN_PREFETCH(&reducer->planes[node].quadric.zz);
     KN_PREFETCH(&reducer->planes[node].area);
-}
 
-static inline void fetch_triangle(const kn_reducer *reducer, uint32_t edge)
-{
-    const uint32_t first = kn_first_edge(kn_triangle_of(edge));
-    KN_PREFETCH(&reducer->net.edges[first]);
-    KN_PREFETCH(&reducer->net.edges[first + 2]);
-    KN_PREFETCH(&reducer->queue.heap.places[edge]);
-    KN_PREFETCH(&reducer->queue.tags[edge]);
-    if (reducer->net.wedges)
-        KN_PREFETCH(&reducer->net.wedges[edge]);
-}
-
-static inline void fetch_trends(const kn_trends *trends, uint32_t wedge)
-{
-    const kn_trend *first = trends->trends + (size_t)wedge * trends->count;
-    KN_PREFETCH(first);
-    KN_PREFETCH(&first[trends->count - 1].value);
-    KN_PREFETCH(&trends->areas[wedge]);
-}
-
-static uint32_t step_round(const kn_reducer *reducer, uint32_t spoke)
-{
-    const kn_half_edge back = reducer->net.edges[kn_previous_edge(spoke)];
-    const uint32_t next = back.twin == KN_NONE ? spoke : back.twin;
-    fetch_node(reducer, back.origin);
-    fetch_triangle(reducer, next);
-    if (reducer->trends.count > 0 && back.origin != KN_NONE)
-        fetch_trends(&reducer->trends, kn_net_wedge(&reducer->net, kn_previous_edge(spoke)));
-    return next;
+    const kn_trends *trends = &reducer->trends;
+    if (trends->count > 0) {
+        const size_t wedge = net->wedges ? net->wedges[corner] : node;
+        KN_PREFETCH(&trends->trends[wedge * trends->count]);
+        KN_PREFETCH(&trends->trends[(wedge + 1) * trends->count - 1].value);
+        KN_PREFETCH(&trends->areas[wedge]);
+    }
 }
 
 void kn_scout_edge(kn_reducer *reducer, uint32_t edge)
 {
-    /* The scout round an edge's origin would come to its target last. */
-    fetch_node(reducer, reducer->net.edges[reducer->scouts[0][1]].origin);
-    for (int age = KN_UPCOMING - 1; age-- > 1;)
-        for (int end = 0; end < 2; end++)
-            reducer->scouts[age][end] = step_round(reducer, reducer->scouts[age - 1][end]);
-    reducer->scouts[0][0] = edge;
-    reducer->scouts[0][1] = kn_next_edge(edge);
-    fetch_triangle(reducer, edge);
+    uint32_t(*scouts)[2] = reducer->scouts;
+    /* The scout round the last edge's origin would come to its target last. */
+    const uint32_t last_target = scouts[0][1];
+    for (int age = KN_UPCOMING - 1; age-- > 1;) {
+        for (int end = 0; end < 2; end++) {
+            const uint32_t back = kn_previous_edge(scouts[age - 1][end]);
+            const uint32_t next = reducer->net.edges[back].twin;
+            send_scout(reducer, &scouts[age][end], next == KN_NONE ? back : next, back);
+        }
+    }
+    send_scout(reducer, &scouts[0][0], edge, last_target);
+    scouts[0][1] = kn_next_edge(edge);
 }
