@@ -111,6 +111,12 @@ static inline int kn_line_ground(const kn_patch *patch, const kn_line *line, int
            (kn_patch_is_ground(patch, x - line->step_z, z - line->step_x) ? 2 : 0);
 }
 
+/* Whether any sample but the ends of a line may have to be a vertex. */
+static inline bool kn_line_can_break(const kn_patch *patch)
+{
+    return patch->hard || patch->survey.has_no_data;
+}
+
 /* Whether sample i must be a vertex: the line ends there, its limits are hard, or a hole starts or
  * ends beside it. */
 static inline bool kn_line_breaks_at(const kn_patch *patch, const kn_line *line, int32_t i)

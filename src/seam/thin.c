@@ -1,7 +1,3 @@
-/*
- * The fewest segments that keep the bound, as a shortest path: Imai and Iri, "Polygonal
- * approximations of a curve", 1988.
- */
 #include "seam/thin.h"
 
 #include "base/error.h"
@@ -16,35 +12,32 @@ typedef struct gate {
     double height, low, high;
     /* The longest that a segment over this sample may be. */
     double longest;
-    /* The best polyline found so far from the start of the stretch to this sample. */
-    int16_t segments, previous;
 } gate;
 
 /* The narrowed band leans towards the ground on either side, as far as the bound lets it. */
-static gate gate_at(const kn_patch *patch, const kn_line *line, int32_t i, double spare)
+static gate gate_at(const kn_patch *patch, kn_line line, ptrdiff_t index, double spare)
 {
-    const ptrdiff_t index = kn_line_index(patch, line, i);
-    const ptrdiff_t across = kn_patch_index(patch, line->step_z, line->step_x);
+    const ptrdiff_t across = kn_patch_index(patch, line.step_z, line.step_x);
     const double before = patch->heights[index - across];
     const double after = patch->heights[index + across];
     const double beside = isnan(before) ? after : isnan(after) ? before : 0.5 * (before + after);
 
-    gate passage = {.height = patch->heights[index]};
+    gate passage = {.height = patch->heights[index], .longest = INFINITY};
     const double rise = isnan(beside) ? 0.0 : beside - passage.height;
-    const double lean = rise > spare ? spare : rise < -spare ? -spare : rise;
+    const double lean = kn_clamp(rise, -spare, spare);
     const double low = passage.height + (lean + spare - patch->max_error);
     const double high = passage.height + (lean - spare + patch->max_error);
     kn_patch_band(patch, index, &passage.low, &passage.high);
     passage.low = low > passage.low ? low : passage.low;
     passage.high = high < passage.high ? high : passage.high;
 
-    /* An edge from a pin to a sample beside its segment is at most one step across longer. */
-    const double step =
-        kn_max(fabs(before - passage.height), kn_max(fabs(after - passage.height), 0.0));
-    passage.longest =
-        patch->edges.longest > 0.0
-            ? patch->edges.longest - kn_edge_length(&patch->edges, line->step_z, step, line->step_x)
-            : INFINITY;
+    if (patch->edges.longest > 0.0) {
+        /* An edge from a pin to a sample beside its segment is at most one step across longer. */
+        const double step =
+            kn_max(fabs(before - passage.height), kn_max(fabs(after - passage.height), 0.0));
+        passage.longest =
+            patch->edges.longest - kn_edge_length(&patch->edges, line.step_z, step, line.step_x);
+    }
     return passage;
 }
 
@@ -70,55 +63,86 @@ static int32_t reach_from(const gate *gates, int32_t from, int32_t last, double 
     return last;
 }
 
-/* Extends the polyline to sample `from` by each segment that passes the gates between. */
-static void extend_route(gate *gates, int32_t from, int32_t last)
+/* The slopes at which a segment from some sample passes every gate so far. */
+typedef struct window {
+    double start, least, most;
+} window;
+
+/* Whether the segment may end at this gate, which it must pass to go further. */
+static inline bool pass_gate(window *slopes, const gate *end, int32_t cells)
 {
-    const double start = gates[from].height;
-    const int16_t segments = (int16_t)(gates[from].segments + 1);
-    double least_slope = -INFINITY;
-    double most_slope = INFINITY;
-    for (int32_t to = from + 1; to <= last && least_slope <= most_slope; to++) {
-        gate *end = &gates[to];
-        const double run = to - from;
-        if (segments < end->segments) {
-            const double slope = (end->height - start) / run;
-            if (slope >= least_slope && slope <= most_slope) {
-                end->segments = segments;
-                end->previous = (int16_t)from;
-            }
-        }
-        least_slope = kn_max((end->low - start) / run, least_slope);
-        most_slope = kn_min((end->high - start) / run, most_slope);
+    const double slope = (end->height - slopes->start) / cells;
+    const bool may_end = (slope >= slopes->least) & (slope <= slopes->most);
+    slopes->least = kn_max((end->low - slopes->start) / cells, slopes->least);
+    slopes->most = kn_min((end->high - slopes->start) / cells, slopes->most);
+    return may_end;
+}
+
+/* Takes each segment as far as it goes. */
+static void pin_greedily(const gate *gates, int32_t first, int32_t last, double spacing,
+                         uint8_t *pins)
+{
+    for (int32_t from = first, end = first; from < last; from = end) {
+        window slopes = {gates[from].height, -INFINITY, INFINITY};
+        const int32_t reach = reach_from(gates, from, last, spacing);
+        for (int32_t to = from + 1; to <= reach && slopes.least <= slopes.most; to++)
+            end = pass_gate(&slopes, &gates[to], to - from) ? to : end;
+        pins[end] = 1;
     }
 }
 
-static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t first, int32_t last,
-                         double spare, uint8_t *pins)
+/* As a shortest path: Imai and Iri, "Polygonal approximations of a curve", 1988. */
+static void pin_fewest(const gate *gates, int32_t first, int32_t last, double spacing,
+                       uint8_t *pins)
 {
-    gate gates[KNOLL_MAX_CHUNK_SIZE + 1];
+    /* The best polyline found so far to each sample. */
+    struct {
+        int32_t segments, previous;
+    } routes[KNOLL_MAX_CHUNK_SIZE + 1];
     for (int32_t i = first; i <= last; i++) {
-        gates[i] = gate_at(patch, line, i, spare);
-        gates[i].segments = (int16_t)(i - first);
-        gates[i].previous = (int16_t)(i - 1);
+        routes[i].segments = i - first;
+        routes[i].previous = i - 1;
     }
-    const double spacing = line->step_x ? patch->edges.cell_x : patch->edges.cell_z;
-    for (int32_t from = first; from < last; from++)
-        if (gates[from].segments + 1 < gates[last].segments)
-            extend_route(gates, from, reach_from(gates, from, last, spacing));
-    for (int32_t i = last; i > first; i = gates[i].previous)
+    for (int32_t from = first; from < last; from++) {
+        const int32_t segments = routes[from].segments + 1;
+        if (segments >= routes[last].segments)
+            continue;
+        window slopes = {gates[from].height, -INFINITY, INFINITY};
+        const int32_t reach = reach_from(gates, from, last, spacing);
+        for (int32_t to = from + 1; to <= reach && slopes.least <= slopes.most; to++) {
+            if (pass_gate(&slopes, &gates[to], to - from) && segments < routes[to].segments) {
+                routes[to].segments = segments;
+                routes[to].previous = from;
+            }
+        }
+    }
+    for (int32_t i = last; i > first; i = routes[i].previous)
         pins[i] = 1;
 }
 
-void kn_thin_line(const kn_patch *patch, const kn_line *line, double spare_share, uint8_t *pins)
+static void thin_stretch(const kn_patch *patch, const kn_line *line, int32_t first, int32_t last,
+                         kn_thinning how, uint8_t *pins)
+{
+    const kn_patch own = *patch;
+    const ptrdiff_t along = kn_patch_index(patch, line->step_x, line->step_z);
+    ptrdiff_t index = kn_line_index(patch, line, first);
+    gate gates[KNOLL_MAX_CHUNK_SIZE + 1];
+    for (int32_t i = first; i <= last; i++, index += along)
+        gates[i] = gate_at(&own, *line, index, how.spare_share * own.max_error);
+    const double spacing = line->step_x ? patch->edges.cell_x : patch->edges.cell_z;
+    (how.is_greedy ? pin_greedily : pin_fewest)(gates, first, last, spacing, pins);
+}
+
+void kn_thin_line(const kn_patch *patch, const kn_line *line, kn_thinning how, uint8_t *pins)
 {
     memset(pins, 0, (size_t)line->cells + 1);
     pins[0] = 1;
     int32_t first = 0;
-    for (int32_t last = 1; last <= line->cells; last++) {
+    for (int32_t last = kn_line_can_break(patch) ? 1 : line->cells; last <= line->cells; last++) {
         if (!kn_line_breaks_at(patch, line, last))
             continue;
         if (kn_line_ground(patch, line, first) != 0)
-            thin_stretch(patch, line, first, last, spare_share * patch->max_error, pins);
+            thin_stretch(patch, line, first, last, how, pins);
         pins[last] = 1;
         first = last;
     }
@@ -163,7 +187,7 @@ knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *bor
     if (status == KNOLL_OK) {
         const kn_line line = patch.cells_z == 0 ? (kn_line){0, 0, 1, 0, patch.cells_x}
                                                 : (kn_line){0, 0, 0, 1, patch.cells_z};
-        kn_thin_line(&patch, &line, 0.0, pins);
+        kn_thin_line(&patch, &line, (kn_thinning){.is_greedy = false}, pins);
     }
     kn_buffer_release(&patch.memory, &own_allocator);
     return status;

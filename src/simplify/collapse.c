@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* An edge whose mean squared distance passes this many squared bounds is not worth a scan. */
-#define HOPELESS_COST 2.2
-
 /* Small triangles cover few samples, so their quadrics overstate what a scan will find. */
 #define SMALL_FAN_WEIGHT 20.0
 
@@ -22,6 +19,9 @@
 /* How strongly the best place for a vertex is drawn to the middle of its edge. */
 #define MIDPOINT_PULL 0.005
 
+/* Edges are priced so many at a time: enough for the spokes of any fan. */
+#define KEY_BATCH (KN_MAX_FAN + 2)
+
 /* The heap holds each inner edge under the lower number of its two halves. */
 typedef struct collapser {
     kn_simplifier *simplifier;
@@ -32,6 +32,8 @@ typedef struct collapser {
     double base;
     /* For each unit of a quadric's weight. */
     double hopeless_cost;
+    int tries;
+    kn_fan *fan;
 } collapser;
 
 static bool is_pinned(const collapser *work, uint32_t vertex)
@@ -80,14 +82,14 @@ static inline double merge_cost(const collapser *work, uint32_t u, uint32_t v, d
     return kn_quadric_settle_in_plan(&sum, MIDPOINT_PULL, place);
 }
 
-/* Puts an inner edge in the heap at its present cost, or takes it out if it cannot collapse. */
-static void key_edge(const collapser *work, uint32_t edge)
+/* An inner edge's key in the heap, or INFINITY if it cannot collapse. */
+static inline float price_edge(const collapser *work, uint32_t edge)
 {
     const kn_half_edge *edges = work->tin->edges;
-    const uint32_t twin = edges[edge].twin;
-    const bool is_forward = edges[edge].origin > edges[twin].origin;
-    const uint32_t u = edges[is_forward ? edge : twin].origin;
-    const uint32_t v = edges[is_forward ? twin : edge].origin;
+    const uint32_t from = edges[edge].origin;
+    const uint32_t to = edges[edges[edge].twin].origin;
+    const uint32_t u = from > to ? from : to;
+    const uint32_t v = from > to ? to : from;
 
     double cost = INFINITY;
     double weight = work->quadrics[u].yy;
@@ -100,12 +102,49 @@ static void key_edge(const collapser *work, uint32_t edge)
         cost = kn_quadric_at(&work->quadrics[u], pin.x, pin.y - work->base, pin.z);
         weight *= PINNED_ALLOWANCE;
     }
+    /* Of equal costs the smaller fan goes first, which keeps the triangles even. */
+    const float keys[] = {INFINITY, (float)(cost * weight)};
+    return keys[cost <= work->hopeless_cost * (weight + SMALL_FAN_WEIGHT)];
+}
 
-    const uint32_t item = edge < twin ? edge : twin;
-    if (cost <= work->hopeless_cost * (weight + SMALL_FAN_WEIGHT))
-        kn_heap_set(work->heap, item, (float)cost);
-    else
-        kn_heap_remove(work->heap, item);
+static uint32_t item_of(const collapser *work, uint32_t edge)
+{
+    const uint32_t twin = work->tin->edges[edge].twin;
+    return edge < twin ? edge : twin;
+}
+
+/* The heap's branches would hold up the sums, so all of those come first. */
+static void key_edges(const collapser *work, const uint32_t *edges, uint32_t count)
+{
+    float keys[KEY_BATCH];
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = price_edge(work, edges[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (keys[i] < INFINITY)
+            kn_heap_set(work->heap, item_of(work, edges[i]), keys[i]);
+        else
+            kn_heap_remove(work->heap, item_of(work, edges[i]));
+    }
+}
+
+static void key_all_edges(const collapser *work)
+{
+    const kn_tin *tin = work->tin;
+    uint32_t edges[KEY_BATCH];
+    uint32_t count = 0;
+    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
+        if (kn_tin_is_removed(tin, triangle))
+            continue;
+        for (uint32_t edge = kn_first_edge(triangle); edge < kn_first_edge(triangle) + 3; edge++) {
+            edges[count] = edge;
+            count += tin->edges[edge].twin < edge;
+        }
+        if (count + 3 > KEY_BATCH) {
+            key_edges(work, edges, count);
+            count = 0;
+        }
+    }
+    key_edges(work, edges, count);
 }
 
 /* Removes the triangle beside a collapsing edge, whose other two sides become one. */
@@ -122,8 +161,9 @@ static void close_triangle(const collapser *work, uint32_t edge)
 }
 
 /* The edge's origin goes, and its target becomes the apex of the fan. */
-static void collapse(const collapser *work, uint32_t edge, const kn_fan *fan, kn_point apex)
+static void collapse(const collapser *work, uint32_t edge, kn_point apex)
 {
+    const kn_fan *fan = work->fan;
     kn_tin *tin = work->tin;
     const uint32_t twin = tin->edges[edge].twin;
     const uint32_t gone = tin->edges[edge].origin;
@@ -135,51 +175,59 @@ static void collapse(const collapser *work, uint32_t edge, const kn_fan *fan, kn
     tin->points[kept] = apex;
     work->quadrics[kept] = kn_quadric_sum(&work->quadrics[gone], &work->quadrics[kept]);
 
+    uint32_t edges[KEY_BATCH];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fan->count; i++) {
+        edges[count] = fan->spokes[i];
+        count += tin->edges[fan->spokes[i]].twin != KN_NONE;
+    }
     /* An open fan has one more spoke than it has triangles. Its outer two may be on an outline. */
-    const uint32_t last = kn_previous_edge(fan->spokes[fan->count - 1]);
-    if (tin->edges[last].twin != fan->spokes[0] && tin->edges[last].twin != KN_NONE)
-        key_edge(work, last);
-    for (uint32_t i = 0; i < fan->count; i++)
-        if (tin->edges[fan->spokes[i]].twin != KN_NONE)
-            key_edge(work, fan->spokes[i]);
+    edges[count] = kn_previous_edge(fan->spokes[fan->count - 1]);
+    const kn_half_edge last = tin->edges[edges[count]];
+    count += last.twin != fan->spokes[0] && last.twin != KN_NONE;
+    key_edges(work, edges, count);
 }
 
 static bool try_onto_target(const collapser *work, uint32_t edge)
 {
     const kn_point target = kn_tin_origin(work->tin, kn_next_edge(edge));
-    kn_fan fan;
-    if (!kn_fan_onto_target(work->tin, edge, &fan) || !kn_fan_holds(work->simplifier, &fan, target))
+    if (!kn_fan_onto_target(work->tin, edge, work->fan) ||
+        !kn_fan_holds(work->simplifier, work->fan, target))
         return false;
-    collapse(work, edge, &fan, target);
+    collapse(work, edge, target);
     return true;
 }
 
 static void try_merge(const collapser *work, uint32_t edge)
 {
     const kn_tin *tin = work->tin;
-    kn_fan fan;
-    if (!kn_fan_around_edge(tin, edge, &fan))
+    if (!kn_fan_around_edge(tin, edge, work->fan))
         return;
 
     const uint32_t twin = tin->edges[edge].twin;
     const kn_point a = kn_tin_origin(tin, edge);
     const kn_point b = kn_tin_origin(tin, twin);
-    const kn_point middle = {(int16_t)((a.x + b.x + 1) / 2), (int16_t)((a.z + b.z + 1) / 2), 0.0F};
     double place[2];
     merge_cost(work, tin->edges[edge].origin, tin->edges[twin].origin, place);
-    const bool is_near = place[0] > 0.0 && place[0] < KNOLL_MAX_CHUNK_SIZE && place[1] > 0.0 &&
-                         place[1] < KNOLL_MAX_CHUNK_SIZE;
-    const float x = is_near ? (float)(int32_t)(place[0] + 0.5) : (float)middle.x;
-    const float z = is_near ? (float)(int32_t)(place[1] + 0.5) : (float)middle.z;
+    if (!(place[0] > 0.0 && place[0] < KNOLL_MAX_CHUNK_SIZE && place[1] > 0.0 &&
+          place[1] < KNOLL_MAX_CHUNK_SIZE)) {
+        place[0] = 0.5 * (a.x + b.x);
+        place[1] = 0.5 * (a.z + b.z);
+    }
 
+    /* The nearest sample to that place, the ends, the far corner of its cell, and four around. */
+    const float x = (float)(int32_t)(place[0] + 0.5);
+    const float z = (float)(int32_t)(place[1] + 0.5);
+    const float far_x = x + copysignf(1.0F, (float)place[0] - x);
+    const float far_z = z + copysignf(1.0F, (float)place[1] - z);
     const kn_sites sites = {
-        .x = {x, a.x, b.x, middle.x, x + 1.0F, x - 1.0F, x, x},
-        .z = {z, a.z, b.z, middle.z, z, z, z + 1.0F, z - 1.0F},
+        .x = {x, a.x, b.x, far_x, x + 1.0F, x - 1.0F, x, x},
+        .z = {z, a.z, b.z, far_z, z, z, z + 1.0F, z - 1.0F},
         .witnesses = {a, b, kn_centre_of(a, b, kn_tin_origin(tin, kn_previous_edge(edge))),
                       kn_centre_of(a, b, kn_tin_origin(tin, kn_previous_edge(twin)))}};
     kn_point apex;
-    if (kn_fan_choose_apex(work->simplifier, &fan, &sites, KN_SITE_COUNT, &apex))
-        collapse(work, edge, &fan, apex);
+    if (kn_fan_choose_apex(work->simplifier, work->fan, &sites, work->tries, &apex))
+        collapse(work, edge, apex);
 }
 
 static void try_collapse(const collapser *work, uint32_t edge)
@@ -197,27 +245,24 @@ static void try_collapse(const collapser *work, uint32_t edge)
         try_onto_target(work, twin);
 }
 
-void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics)
+void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics, kn_collapse_effort effort)
 {
     const double reach = simplifier->band.reach;
     const double range = (double)simplifier->patch->survey.high - simplifier->patch->survey.low;
     kn_tin *tin = &simplifier->tin;
+    kn_fan fan = {0};
     const collapser work = {.simplifier = simplifier,
                             .tin = tin,
                             .heap = &simplifier->heap,
                             .quadrics = quadrics,
+                            .tries = effort.tries,
+                            .fan = &fan,
                             .base = simplifier->band.base,
-                            .hopeless_cost =
-                                HOPELESS_COST * reach * reach + ROUNDING_COST * range * range};
+                            .hopeless_cost = effort.hopeless_cost * reach * reach +
+                                             ROUNDING_COST * range * range};
 
     sum_quadrics(&work);
-    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
-        if (kn_tin_is_removed(tin, triangle))
-            continue;
-        for (uint32_t edge = kn_first_edge(triangle); edge < kn_first_edge(triangle) + 3; edge++)
-            if (tin->edges[edge].twin < edge)
-                key_edge(&work, edge);
-    }
+    key_all_edges(&work);
     /* An edge that fails stays out of the heap until one of its ends changes. */
     while (work.heap->count > 0)
         try_collapse(&work, kn_heap_pop(work.heap));

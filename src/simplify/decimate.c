@@ -3,9 +3,11 @@
 
 #include "base/error.h"
 
-/* A second pass starts from fresh quadrics, and tries again the edges whose ground has changed. */
-#define DEFAULT_PASSES 2
-#define BEST_PASSES 8
+/* The first pass takes only the easy edges, and the next start from fresh quadrics. */
+static const kn_collapse_effort FIRST_PASS = {.hopeless_cost = 1.0, .tries = 2};
+static const kn_collapse_effort SECOND_PASS = {.hopeless_cost = 1.5, .tries = 4};
+static const kn_collapse_effort SHAKEN_PASS = {.hopeless_cost = 2.0, .tries = 6};
+#define SHAKES 9
 
 knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error)
 {
@@ -17,12 +19,14 @@ knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error)
     if (!scratch)
         return KN_OUT_OF_MEMORY(error, "the quadrics of a chunk");
 
-    const bool shakes =
-        simplifier->effort == KNOLL_EFFORT_BEST && kn_band_has_room(&simplifier->band);
-    for (int pass = 0; pass < (shakes ? BEST_PASSES : DEFAULT_PASSES); pass++) {
-        if (shakes && pass > 0)
-            kn_shake(simplifier, scratch);
-        kn_collapse_edges(simplifier, scratch);
+    kn_collapse_edges(simplifier, scratch, FIRST_PASS);
+    if (simplifier->effort != KNOLL_EFFORT_BEST || !kn_band_has_room(&simplifier->band)) {
+        kn_collapse_edges(simplifier, scratch, SECOND_PASS);
+        return KNOLL_OK;
+    }
+    for (int i = 0; i < SHAKES; i++) {
+        kn_shake(simplifier, scratch);
+        kn_collapse_edges(simplifier, scratch, SHAKEN_PASS);
     }
     return KNOLL_OK;
 }

@@ -5,8 +5,16 @@
 #include "simplify/quadric.h"
 #include "simplify/simplifier.h"
 
+/* How hard one pass of collapses tries. */
+typedef struct kn_collapse_effort {
+    /* An edge whose mean squared distance passes this many squared bounds is not worth a scan. */
+    double hopeless_cost;
+    /* How many sites are scanned for an edge, at most. */
+    int tries;
+} kn_collapse_effort;
+
 /* Collapses edges, cheapest first, wherever the bound allows. It leaves the heap empty. */
-void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics);
+void kn_collapse_edges(kn_simplifier *simplifier, kn_quadric *quadrics, kn_collapse_effort effort);
 
 /* Flips edges and moves vertices within the bound, so that more edges can collapse. */
 void kn_shake(kn_simplifier *simplifier, uint8_t *is_moved);

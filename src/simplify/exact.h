@@ -14,4 +14,10 @@ double kn_exact_error(const kn_patch *patch, kn_point a, kn_point b, kn_point c)
 /* The same for the samples on a border edge, which runs along a row or a column. */
 double kn_exact_edge_error(const kn_patch *patch, kn_point from, kn_point to);
 
+/*
+ * The cell, by its first sample, at whose centre a triangle is furthest outside the range between
+ * the cell's diagonals. It must cover the centre of one.
+ */
+kn_point kn_exact_worst_cell(const kn_patch *patch, kn_point a, kn_point b, kn_point c);
+
 #endif

@@ -1,6 +1,6 @@
 #include "simplify/flaws.h"
 
-#include "simplify/scan.h"
+#include "simplify/exact.h"
 #include "simplify/tin.h"
 
 static bool is_too_long(const kn_patch *patch, kn_point from, kn_point to)
@@ -65,9 +65,9 @@ static bool try_cure(const kn_patch *patch, const kn_point corners[3], int32_t x
                      kn_point *cure)
 {
     *cure = (kn_point){(int16_t)x, (int16_t)z, 0.0F};
+    const kn_circle circle = kn_circle_through(corners[0], corners[1], corners[2]);
     return x > 0 && z > 0 && x < patch->cells_x && z < patch->cells_z &&
-           kn_circle_holds(corners[0], corners[1], corners[2], *cure) &&
-           kn_patch_ground_around(patch, x, z) == 4;
+           kn_circle_holds(&circle, *cure) && kn_patch_ground_around(patch, x, z) == 4;
 }
 
 static bool find_cure_at_middle(const kn_patch *patch, const kn_point corners[3], kn_point from,
@@ -97,4 +97,25 @@ bool kn_find_cure(const kn_patch *patch, const kn_point corners[3], kn_point *cu
             return true;
     }
     return false;
+}
+
+/* The corner of the cell that the triangle's plane misses most is the likeliest to help. */
+bool kn_find_cure_at_centre(const kn_patch *patch, const kn_point corners[3], kn_point *cure)
+{
+    const kn_point cell = kn_exact_worst_cell(patch, corners[0], corners[1], corners[2]);
+    double most = 0.0;
+    for (int i = 0; i < 4; i++) {
+        kn_point site;
+        if (!try_cure(patch, corners, cell.x + i % 2, cell.z + i / 2, &site))
+            continue;
+        double miss = 0.0;
+        for (int k = 0; k < 3; k++)
+            miss += kn_doubled_area(site, corners[(k + 1) % 3], corners[(k + 2) % 3]) *
+                    ((double)corners[k].y - kn_patch_height(patch, site.x, site.z));
+        if (fabs(miss) > most) {
+            most = fabs(miss);
+            *cure = site;
+        }
+    }
+    return most > 0.0;
 }

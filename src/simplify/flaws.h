@@ -19,4 +19,7 @@ bool kn_edge_is_flawed(const kn_patch *patch, kn_point from, kn_point to);
  */
 bool kn_find_cure(const kn_patch *patch, const kn_point corners[3], kn_point *cure);
 
+/* The same for a triangle that is too far from the ground at the centre of a cell. */
+bool kn_find_cure_at_centre(const kn_patch *patch, const kn_point corners[3], kn_point *cure);
+
 #endif

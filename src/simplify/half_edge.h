@@ -24,14 +24,15 @@ static inline uint32_t kn_triangle_of(uint32_t edge)
     return edge / 4;
 }
 
+/* These two are sums, as compilers make a choice into a branch, which cannot be predicted. */
 static inline uint32_t kn_next_edge(uint32_t edge)
 {
-    return edge % 4 == 2 ? edge - 2 : edge + 1;
+    return edge + 1 - 3 * (edge >> 1 & 1);
 }
 
 static inline uint32_t kn_previous_edge(uint32_t edge)
 {
-    return edge % 4 == 0 ? edge + 2 : edge - 1;
+    return edge - 1 + 3U * (edge % 4 == 0);
 }
 
 /* Makes two half-edges each other's twin. Either may be KN_NONE. */

@@ -3,50 +3,61 @@
 #include "simplify/exact.h"
 #include "simplify/simplifier.h"
 
+static void scan_again(kn_simplifier *simplifier, const uint32_t *triangles, uint32_t count)
+{
+    for (uint32_t first = 0; first < count; first += KN_BATCH_SIZE) {
+        const kn_triangles batch = kn_gather_batch(simplifier, triangles + first, count - first);
+        kn_miss misses[KN_BATCH_SIZE];
+        simplifier->scanner->worst_misses(&simplifier->band, &batch, false, misses);
+        for (size_t i = 0; i < batch.count; i++)
+            simplifier->misses[triangles[first + i]] = misses[i];
+    }
+}
+
 /* Brings the misses up to date as plain errors less the bound, and returns the worst. */
-static float scan_all(kn_simplifier *simplifier)
+static float scan_all(kn_simplifier *simplifier, const uint32_t *triangles, uint32_t count)
 {
     const bool has_limits = simplifier->patch->floors != NULL;
-    const bool is_stale = has_limits || simplifier->effort != KNOLL_EFFORT_FAST;
     if (has_limits)
         kn_band_drop_limits(&simplifier->band, simplifier->patch);
+    if (has_limits || simplifier->effort != KNOLL_EFFORT_FAST)
+        scan_again(simplifier, triangles, count);
 
     float worst = -INFINITY;
-    for (uint32_t triangle = 0; triangle < simplifier->tin.triangle_count; triangle++) {
-        if (kn_tin_is_removed(&simplifier->tin, triangle))
-            continue;
-        kn_miss *miss = &simplifier->misses[triangle];
-        if (is_stale)
-            *miss = kn_scan_triangle(simplifier, triangle);
-        worst = miss->distance > worst ? miss->distance : worst;
+    for (uint32_t i = 0; i < count; i++) {
+        const float distance = simplifier->misses[triangles[i]].distance;
+        worst = distance > worst ? distance : worst;
     }
     return worst;
 }
 
-/* At what the scans leave out: a half-edge's vertex, and its samples if it lies on the border. */
-static double error_along(const kn_simplifier *simplifier, uint32_t edge)
+static double error_at_vertices(const kn_patch *patch, const kn_surface *surface)
 {
-    const kn_tin *tin = &simplifier->tin;
-    const kn_point from = kn_tin_origin(tin, edge);
-    if (tin->edges[edge].twin == KN_NONE)
-        return kn_exact_edge_error(simplifier->patch, from, kn_tin_origin(tin, kn_next_edge(edge)));
-    return fabs((double)from.y - kn_patch_height(simplifier->patch, from.x, from.z));
+    double error = 0.0;
+    for (uint32_t i = 0; i < surface->point_count; i++) {
+        const kn_point point = surface->points[i];
+        error = kn_max(error, fabs((double)point.y - kn_patch_height(patch, point.x, point.z)));
+    }
+    return error;
 }
 
-float kn_measure(kn_simplifier *simplifier)
+float kn_measure(kn_simplifier *simplifier, const kn_surface *surface)
 {
     const kn_tin *tin = &simplifier->tin;
-    const float could_be_worst = scan_all(simplifier) - 2.0F * simplifier->band.margin;
-    double error = 0.0;
-    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
-        if (kn_tin_is_removed(tin, triangle))
-            continue;
-        const uint32_t edge = kn_first_edge(triangle);
-        for (uint32_t i = 0; i < 3; i++)
-            error = kn_max(error, error_along(simplifier, edge + i));
-        /* No inner sample is past the bound, so there is no need to look once that is reached. */
-        if (simplifier->misses[triangle].distance >= could_be_worst &&
-            error < simplifier->patch->max_error)
+    uint32_t *triangles = simplifier->list_memory.data;
+    const uint32_t count = kn_tin_list_triangles(tin, triangles);
+    const float could_be_worst =
+        scan_all(simplifier, triangles, count) - 2.0F * simplifier->band.margin;
+
+    /* The scans leave out the borders, and some of the vertices. */
+    double error = simplifier->border_error;
+    if (simplifier->effort != KNOLL_EFFORT_FAST)
+        error = kn_max(error, error_at_vertices(simplifier->patch, surface));
+
+    /* No inner sample is past the bound, so there is no need to look once that is reached. */
+    for (uint32_t i = 0; i < count && error < simplifier->patch->max_error; i++) {
+        const uint32_t edge = kn_first_edge(triangles[i]);
+        if (simplifier->misses[triangles[i]].distance >= could_be_worst)
             error = kn_max(error, kn_exact_error(simplifier->patch, kn_tin_origin(tin, edge),
                                                  kn_tin_origin(tin, edge + 1),
                                                  kn_tin_origin(tin, edge + 2)));

@@ -1,5 +1,6 @@
 /* The first triangulation of a chunk: its borders and its holes. */
 #include "base/error.h"
+#include "base/vector.h"
 #include "simplify/simplifier.h"
 
 /* A corner of the chunk may have no data. Its triangles are all cut away with the holes. */
@@ -8,26 +9,31 @@ static kn_point sample_point(const kn_patch *patch, int32_t x, int32_t z)
     return (kn_point){(int16_t)x, (int16_t)z, kn_patch_height(patch, x, z)};
 }
 
-static void insert_sample(kn_tin *tin, const kn_patch *patch, int32_t x, int32_t z)
-{
-    const kn_point point = sample_point(patch, x, z);
-    kn_tin_insert(tin, kn_tin_locate(tin, tin->fan[0], point), point);
-}
-
-/* Halving strides keep each cavity small, where going in order would rebuild a long fan. */
-static void insert_side(kn_tin *tin, const kn_patch *patch, int side, const uint8_t *pins)
+/* Returns the largest error along the side. */
+static double insert_side(kn_tin *tin, const kn_patch *patch, int side, const uint8_t *pins)
 {
     const kn_line line = kn_side_line(patch->cells_x, patch->cells_z, side);
-    int16_t pinned[KNOLL_MAX_CHUNK_SIZE + 1];
+    const bool can_break = kn_line_can_break(patch);
+    kn_point pinned[KNOLL_MAX_CHUNK_SIZE + 1];
     int32_t count = 0;
-    for (int32_t i = 0; i < line.cells; i++)
-        if (!pins || pins[i] || kn_line_breaks_at(patch, &line, i))
-            pinned[count++] = (int16_t)i;
+    for (int32_t i = 0; i < line.cells; i++) {
+        pinned[count] = sample_point(patch, line.x + i * line.step_x, line.z + i * line.step_z);
+        count += (i == 0) | (!pins || pins[i]) | (can_break && kn_line_breaks_at(patch, &line, i));
+    }
+    pinned[count] =
+        sample_point(patch, line.x + line.cells * line.step_x, line.z + line.cells * line.step_z);
 
+    /* Halving strides keep each cavity small, where going in order would rebuild a long fan. */
     for (int32_t stride = KNOLL_MAX_CHUNK_SIZE / 2; stride > 0; stride /= 2)
         for (int32_t i = stride; i < count; i += 2 * stride)
-            insert_sample(tin, patch, line.x + pinned[i] * line.step_x,
-                          line.z + pinned[i] * line.step_z);
+            kn_tin_insert_on_border(tin, kn_tin_locate(tin, tin->fan[0], pinned[i]), pinned[i]);
+
+    double error = 0.0;
+    for (int32_t i = 0; i < count; i++)
+        if (!patch->survey.has_no_data || kn_patch_ground_around(patch, pinned[i].x + line.step_x,
+                                                                 pinned[i].z + line.step_z) == 2)
+            error = kn_max(error, kn_exact_edge_error(patch, pinned[i], pinned[i + 1]));
+    return error;
 }
 
 static bool is_on_outline(const kn_patch *patch, int32_t x, int32_t z)
@@ -54,8 +60,10 @@ static void cut_holes(kn_tin *tin, const kn_patch *patch)
 {
     for (int32_t z = 1; z < patch->cells_z; z++)
         for (int32_t x = 1; x < patch->cells_x; x++)
-            if (is_on_outline(patch, x, z))
-                insert_sample(tin, patch, x, z);
+            if (is_on_outline(patch, x, z)) {
+                const kn_point point = sample_point(patch, x, z);
+                kn_tin_insert(tin, kn_tin_locate(tin, tin->fan[0], point), point);
+            }
 
     for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++) {
         const kn_point a = kn_tin_origin(tin, kn_first_edge(triangle));
@@ -78,8 +86,10 @@ knoll_status kn_outline(kn_simplifier *simplifier, const kn_pins *pins, knoll_er
                                 sample_point(patch, 0, patch->cells_z),
                                 sample_point(patch, patch->cells_x, patch->cells_z)};
     kn_tin_start(tin, corners);
+    simplifier->border_error = 0.0;
     for (int side = 0; side < KN_SIDE_COUNT; side++)
-        insert_side(tin, patch, side, pins->sides[side]);
+        simplifier->border_error =
+            kn_max(insert_side(tin, patch, side, pins->sides[side]), simplifier->border_error);
     if (patch->survey.has_no_data)
         cut_holes(tin, patch);
     simplifier->pinned_count = tin->vertex_count;

@@ -1,142 +1,212 @@
 /*
  * Greedy insertion: Garland and Heckbert, "Fast polygonal approximation of terrains and height
- * fields", 1995.
+ * fields", 1995. It goes in rounds, so that many triangles are scanned at once.
  */
 #include "base/error.h"
 #include "simplify/flaws.h"
+#include "simplify/ranks.h"
 #include "simplify/simplifier.h"
 
-#include <string.h>
+/* A round takes the errors down to half the worst. A strict order saves only 0.4 % of triangles. */
+#define RANKS_PER_ROUND KN_RANKS_PER_DOUBLING
 
-/* Errors are ranked by the top bits of their floats: 16 ranks to a doubling, over 16 doublings. */
-#define RANK_SHIFT 19
-#define RANK_COUNT 256U
+/* More makes more vertices, which take time to collapse and end in as many triangles. */
+#define SMOOTHING 0.6F
 
-/* A ring of triangles for each rank. The rings' heads come first, then a link for each triangle. */
-typedef struct queue_link {
-    uint32_t previous, next;
-} queue_link;
+/* A vertex at the very edge of the band would leave no room to the samples beside it. */
+#define BAND_SHARE 0.9F
 
-typedef struct bucket_queue {
-    queue_link *links;
-    /* No ring before this one has a triangle. */
-    uint32_t first_rank;
-    uint32_t top_bits;
-} bucket_queue;
+typedef struct refiner {
+    kn_simplifier *simplifier;
+    kn_ranks ranks;
+    /* The triangles that this round has made. They are in no ring. */
+    uint32_t *fresh;
+    uint32_t fresh_count;
+    /* Whether vertices may stand off their samples. */
+    bool smooths;
+} refiner;
 
-static uint32_t top_bits_of(float value)
+static knoll_status make_room(refiner *work, uint32_t vertices, knoll_error *error)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> RANK_SHIFT;
-}
-
-static void queue_clear(bucket_queue *queue, uint32_t link)
-{
-    queue->links[link] = (queue_link){link, link};
-}
-
-/* A link that is in no ring points at itself, so this is safe for any triangle. */
-static void queue_remove(bucket_queue *queue, uint32_t triangle)
-{
-    const queue_link link = queue->links[RANK_COUNT + triangle];
-    queue->links[link.previous].next = link.next;
-    queue->links[link.next].previous = link.previous;
-    queue_clear(queue, RANK_COUNT + triangle);
-}
-
-static void queue_push(bucket_queue *queue, uint32_t triangle, float error)
-{
-    const uint32_t bits = top_bits_of(error);
-    const uint32_t below_top = bits < queue->top_bits ? queue->top_bits - bits : 0;
-    const uint32_t rank = below_top < RANK_COUNT ? below_top : RANK_COUNT - 1;
-    const uint32_t last = queue->links[rank].previous;
-    queue->links[RANK_COUNT + triangle] = (queue_link){last, rank};
-    queue->links[last].next = RANK_COUNT + triangle;
-    queue->links[rank].previous = RANK_COUNT + triangle;
-    queue->first_rank = rank < queue->first_rank ? rank : queue->first_rank;
-}
-
-/* One of the worst triangles, or KN_NONE. */
-static uint32_t queue_top(bucket_queue *queue)
-{
-    for (; queue->first_rank < RANK_COUNT; queue->first_rank++)
-        if (queue->links[queue->first_rank].next != queue->first_rank)
-            return queue->links[queue->first_rank].next - RANK_COUNT;
-    return KN_NONE;
-}
-
-static knoll_status make_room(kn_simplifier *simplifier, uint32_t vertices, bucket_queue *queue,
-                              knoll_error *error)
-{
+    kn_simplifier *simplifier = work->simplifier;
     const knoll_allocator *allocator = &simplifier->allocator;
     KN_TRY(kn_tin_reserve(&simplifier->tin, vertices, allocator, error));
     const uint64_t triangles = 2 * (uint64_t)simplifier->tin.vertex_capacity;
     simplifier->misses =
         kn_buffer_reserve(&simplifier->miss_memory, allocator, triangles, sizeof(kn_miss));
-    queue->links = kn_buffer_reserve(&simplifier->queue_memory, allocator, RANK_COUNT + triangles,
-                                     sizeof(queue_link));
-    if (!simplifier->misses || !queue->links)
+    work->fresh =
+        kn_buffer_reserve(&simplifier->list_memory, allocator, triangles, sizeof(uint32_t));
+    work->ranks.links = kn_buffer_reserve(&simplifier->queue_memory, allocator,
+                                          KN_RING_COUNT + triangles, sizeof(kn_link));
+    if (!simplifier->misses || !work->fresh || !work->ranks.links)
         return KN_OUT_OF_MEMORY(error, "refining a chunk");
     return KNOLL_OK;
 }
 
-/* Flaws come last, as keeping the bound cures many. */
-static void review_edges(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle,
-                         const kn_point corners[3])
+/* For a triangle that its scan cannot settle. Flaws come last, as keeping the bound cures many. */
+static uint32_t rank_closely(const refiner *work, uint32_t triangle)
 {
-    kn_point cure;
-    if (!kn_find_cure(simplifier->patch, corners, &cure))
-        return;
-    simplifier->misses[triangle] = (kn_miss){0.0F, cure.x, cure.z};
-    queue_push(queue, triangle, 0.0F);
-}
-
-/* Scans a triangle, and queues it if it breaks the bound. */
-static void review(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle)
-{
+    kn_simplifier *simplifier = work->simplifier;
     const kn_tin *tin = &simplifier->tin;
-    const kn_point a = kn_tin_origin(tin, kn_first_edge(triangle));
-    const kn_point b = kn_tin_origin(tin, kn_first_edge(triangle) + 1);
-    const kn_point c = kn_tin_origin(tin, kn_first_edge(triangle) + 2);
+    const uint32_t edge = kn_first_edge(triangle);
+    const kn_point corners[] = {kn_tin_origin(tin, edge), kn_tin_origin(tin, edge + 1),
+                                kn_tin_origin(tin, edge + 2)};
     kn_miss *miss = &simplifier->misses[triangle];
-    *miss = simplifier->scanner->worst_miss(&simplifier->band, a, b, c);
-    if (kn_breaks_bound(simplifier, a, b, c, miss))
-        queue_push(queue, triangle, miss->distance + simplifier->band.reach);
-    else if (kn_can_be_flawed(simplifier->patch))
-        review_edges(simplifier, queue, triangle, (kn_point[]){a, b, c});
+    if (kn_breaks_bound(simplifier, corners[0], corners[1], corners[2], miss))
+        return kn_rank_of(&work->ranks, miss->distance + simplifier->band.reach);
+    kn_point cure;
+    if (!kn_can_be_flawed(simplifier->patch) || !kn_find_cure(simplifier->patch, corners, &cure))
+        return KN_SETTLED;
+    *miss = (kn_miss){0.0F, cure.x, cure.z};
+    return KN_LAST_RANK;
 }
 
-static void insert_worst_sample(kn_simplifier *simplifier, bucket_queue *queue, uint32_t triangle)
+/* Returns how many must be scanned again in full, and lists them in `unsure`. */
+static uint32_t rank_batch(refiner *work, const uint32_t *triangles, uint32_t count,
+                           bool may_skip_rows, uint32_t *unsure)
 {
+    kn_simplifier *simplifier = work->simplifier;
+    const kn_triangles batch = kn_gather_batch(simplifier, triangles, count);
+    kn_miss misses[KN_BATCH_SIZE];
+    uint64_t skipped =
+        simplifier->scanner->worst_misses(&simplifier->band, &batch, may_skip_rows, misses);
+
+    const float sure = 2.0F * simplifier->band.margin;
+    const float reach = simplifier->band.reach;
+    const bool can_be_flawed = kn_can_be_flawed(simplifier->patch);
+    kn_ranks ranks = work->ranks;
+    uint32_t unsure_count = 0;
+    for (size_t i = 0; i < batch.count; i++, skipped >>= 1) {
+        const uint32_t triangle = triangles[i];
+        const float distance = misses[i].distance;
+        const bool is_broken = distance > sure;
+        const uint32_t rank = kn_rank_of(&ranks, distance + reach);
+        uint32_t ring = rank + (KN_SETTLED - rank) * !is_broken;
+        simplifier->misses[triangle] = misses[i];
+        const bool is_in_doubt = (distance > 0.0F) | can_be_flawed | (skipped & 1);
+        if (is_in_doubt > is_broken) {
+            if (skipped & 1) {
+                unsure[unsure_count++] = triangle;
+                continue;
+            }
+            ring = rank_closely(work, triangle);
+        }
+        kn_ranks_add(&ranks, ring, triangle);
+    }
+    work->ranks = ranks;
+    return unsure_count;
+}
+
+/* A sample near the worst serves as well, so a tall triangle is scanned in full only to pass it. */
+static void rank_fresh_triangles(refiner *work)
+{
+    for (uint32_t first = 0; first < work->fresh_count; first += KN_BATCH_SIZE) {
+        uint32_t unsure[KN_BATCH_SIZE];
+        const uint32_t count =
+            rank_batch(work, work->fresh + first, work->fresh_count - first, true, unsure);
+        if (count > 0)
+            rank_batch(work, unsure, count, false, NULL);
+    }
+}
+
+/* Queues the fresh triangles that are too far from the ground at the centre of a cell. */
+static void rank_by_centres(refiner *work)
+{
+    kn_simplifier *simplifier = work->simplifier;
+    for (uint32_t first = 0; first < work->fresh_count; first += KN_BATCH_SIZE) {
+        const uint32_t *triangles = work->fresh + first;
+        const kn_triangles batch =
+            kn_gather_batch(simplifier, triangles, work->fresh_count - first);
+        const uint64_t misses = simplifier->scanner->misses_at_centres(&simplifier->band, &batch);
+        for (uint32_t i = 0; misses >> i != 0; i++) {
+            kn_point cure;
+            if ((misses >> i & 1) == 0 ||
+                !kn_find_cure_at_centre(simplifier->patch,
+                                        (kn_point[]){batch.a[i], batch.b[i], batch.c[i]}, &cure))
+                continue;
+            simplifier->misses[triangles[i]] = (kn_miss){0.0F, cure.x, cure.z};
+            kn_ranks_remove(&work->ranks, triangles[i]);
+            kn_ranks_add(&work->ranks, KN_LAST_RANK, triangles[i]);
+        }
+    }
+}
+
+/*
+ * The worst sample is mostly a bump or a dent, so a vertex serves the ground around it better if it
+ * is drawn towards the mean of its four neighbours. That saves 2 % of the final triangles.
+ */
+static float smoothed_height(const kn_band *band, int32_t x, int32_t z)
+{
+    const ptrdiff_t stride = band->height_stride;
+    const float *own = band->heights + z * stride + x;
+    const float low = band->lows[z * band->stride + x];
+    const float high = band->highs[z * band->stride + x];
+    const float most_fall = BAND_SHARE * (low - (*own - band->base));
+    const float most_rise = BAND_SHARE * (high - (*own - band->base));
+    float rise =
+        0.25F * SMOOTHING *
+        (((own[-1] - *own) + (own[1] - *own)) + ((own[-stride] - *own) + (own[stride] - *own)));
+    rise = rise > most_fall ? rise : most_fall;
+    rise = rise < most_rise ? rise : most_rise;
+
+    /* High above 0, the nearest float may lie outside a narrow band. */
+    const float y = *own + rise;
+    return y - band->base >= low && y - band->base <= high ? y : *own;
+}
+
+static void insert_worst_sample(refiner *work, uint32_t triangle)
+{
+    kn_simplifier *simplifier = work->simplifier;
     kn_tin *tin = &simplifier->tin;
     const kn_miss miss = simplifier->misses[triangle];
-    queue_clear(queue, RANK_COUNT + tin->triangle_count);
-    queue_clear(queue, RANK_COUNT + tin->triangle_count + 1);
-    kn_tin_insert(tin, triangle,
-                  (kn_point){miss.x, miss.z, kn_patch_height(simplifier->patch, miss.x, miss.z)});
-    for (uint32_t i = 0; i < tin->fan_count; i++) {
-        queue_remove(queue, tin->fan[i]);
-        review(simplifier, queue, tin->fan[i]);
+    const float y = work->smooths ? smoothed_height(&simplifier->band, miss.x, miss.z)
+                                  : kn_patch_height(simplifier->patch, miss.x, miss.z);
+    kn_tin_insert(tin, triangle, (kn_point){miss.x, miss.z, y});
+
+    /* The last two triangles of the fan are new. Others that are in no ring are listed already. */
+    uint32_t *fresh = work->fresh + work->fresh_count;
+    const uint32_t *added = tin->fan + tin->fan_count - 2;
+    for (const uint32_t *reused = tin->fan; reused < added; reused++) {
+        *fresh = *reused;
+        fresh += kn_ranks_remove(&work->ranks, *fresh);
     }
+    for (int i = 0; i < 2; i++)
+        kn_ranks_admit(&work->ranks, *fresh++ = added[i]);
+    work->fresh_count = (uint32_t)(fresh - work->fresh);
+}
+
+static knoll_status run_round(refiner *work, knoll_error *error)
+{
+    const kn_tin *tin = &work->simplifier->tin;
+    const uint32_t end = work->ranks.first + RANKS_PER_ROUND;
+    work->fresh_count = 0;
+    for (uint32_t rank; (rank = kn_ranks_first(&work->ranks)) < end && rank != KN_SETTLED;) {
+        if (tin->vertex_count == tin->vertex_capacity)
+            KN_TRY(make_room(work, 2 * tin->vertex_count, error));
+        insert_worst_sample(work, kn_ranks_oldest(&work->ranks, rank));
+    }
+    rank_fresh_triangles(work);
+    return KNOLL_OK;
 }
 
 knoll_status kn_refine(kn_simplifier *simplifier, knoll_error *error)
 {
-    kn_tin *tin = &simplifier->tin;
-    const kn_survey *survey = &simplifier->patch->survey;
-    bucket_queue queue = {NULL, RANK_COUNT, top_bits_of(survey->high - survey->low)};
-    KN_TRY(make_room(simplifier, tin->vertex_count, &queue, error));
-    for (uint32_t link = 0; link < RANK_COUNT + tin->triangle_count; link++)
-        queue_clear(&queue, link);
-    for (uint32_t triangle = 0; triangle < tin->triangle_count; triangle++)
-        if (!kn_tin_is_removed(tin, triangle))
-            review(simplifier, &queue, triangle);
+    const kn_tin *tin = &simplifier->tin;
+    refiner work = {.simplifier = simplifier,
+                    .smooths = simplifier->effort != KNOLL_EFFORT_FAST &&
+                               kn_band_has_room(&simplifier->band)};
+    KN_TRY(make_room(&work, tin->vertex_count, error));
+    kn_ranks_reset(&work.ranks, simplifier->patch->survey.high - simplifier->patch->survey.low);
+    work.fresh_count = kn_tin_list_triangles(tin, work.fresh);
+    rank_fresh_triangles(&work);
+    while (kn_ranks_first(&work.ranks) != KN_SETTLED)
+        KN_TRY(run_round(&work, error));
+    if (!work.smooths)
+        return KNOLL_OK;
 
-    for (uint32_t triangle; (triangle = queue_top(&queue)) != KN_NONE;) {
-        if (tin->vertex_count == tin->vertex_capacity)
-            KN_TRY(make_room(simplifier, 2 * tin->vertex_count, &queue, error));
-        insert_worst_sample(simplifier, &queue, triangle);
-    }
+    /* Wherever heights float, triangles are held at the centres of cells too. */
+    work.fresh_count = kn_tin_list_triangles(tin, work.fresh);
+    for (rank_by_centres(&work); kn_ranks_first(&work.ranks) != KN_SETTLED; rank_by_centres(&work))
+        KN_TRY(run_round(&work, error));
     return KNOLL_OK;
 }

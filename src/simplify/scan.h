@@ -18,6 +18,14 @@ typedef struct kn_interval {
     float low, high;
 } kn_interval;
 
+#define KN_BATCH_SIZE 40
+
+/* Up to KN_BATCH_SIZE triangles, each from the same place in three arrays of corners. */
+typedef struct kn_triangles {
+    const kn_point *a, *b, *c;
+    uint32_t count;
+} kn_triangles;
+
 #define KN_SITE_COUNT 8
 #define KN_WITNESS_COUNT 4
 
@@ -28,36 +36,56 @@ typedef struct kn_sites {
     kn_point witnesses[KN_WITNESS_COUNT];
 } kn_sites;
 
-/* Each version gives the same bits. */
+/*
+ * Each version gives the same bits. The scans of a mesh reach every sample but some of its vertices
+ * and of its outline. Points are read KN_MAX_LANES at a time, so those past the last must be set.
+ */
 typedef struct kn_scanner {
     const char *name;
-    /* The worst miss, or -INFINITY with no samples. Of equals, the first by column, then by row. */
-    kn_miss (*worst_miss)(const kn_band *band, kn_point a, kn_point b, kn_point c);
+    /*
+     * Each one's worst miss; -INFINITY with no samples. Of equals, the first by column, then by
+     * row. Returns a bit for each of which it skipped rows.
+     */
+    uint64_t (*worst_misses)(const kn_band *band, const kn_triangles *triangles, bool may_skip_rows,
+                             kn_miss *misses);
+    /* A bit for each triangle that is past `centre_reach` at the centre of a cell. */
+    uint64_t (*misses_at_centres)(const kn_band *band, const kn_triangles *triangles);
     /*
      * Narrows `heights` to those of the apex with which the triangles (apex, rim[i], rim[i + 1])
-     * stay in the band. Stops, and returns false, once none are left.
+     * stay in the band. Stops, and returns false, once none are left. It starts with the
+     * `culprits`, which it then sets to the two triangles that left none: they will likely fail a
+     * site nearby.
      */
     bool (*fit_apex)(const kn_band *band, kn_point apex, const kn_point *rim, uint32_t triangles,
-                     kn_interval *heights);
+                     uint32_t culprits[2], kn_interval *heights);
     /*
      * For each site, the width of the interval that its own sample and the witnesses leave to the
      * apex, which a full fit can only narrow. Not above 0 if none is left or a triangle is unsound.
      */
     void (*screen_sites)(const kn_band *band, const kn_point *rim, uint32_t triangles,
                          const kn_sites *sites, float rooms[KN_SITE_COUNT]);
-    /* Whether the fan is within `centre_reach` at the centres of the cells under it. */
-    bool (*holds_at_centres)(const kn_band *band, kn_point apex, const kn_point *rim,
-                             uint32_t triangles);
 } kn_scanner;
+
+#define KN_MAX_SCANNERS 3
+
+/* Lists the versions that this processor can run, from the narrowest up, and counts them. */
+size_t kn_scanners(const kn_scanner *scanners[KN_MAX_SCANNERS]);
 
 const kn_scanner *kn_scanner_choose(knoll_simd simd);
 
-extern const kn_scanner KN_SCANNER_SCALAR;
-
-#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
+#if defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define KN_HAS_SSE2_SCANNER 1
+#if !defined(__EMSCRIPTEN__) && !defined(_M_ARM64EC)
 #define KN_HAS_AVX2_SCANNER 1
-extern const kn_scanner KN_SCANNER_AVX2;
 #endif
+#elif defined(__AARCH64EL__) || defined(__arm64__) || defined(_M_ARM64)
+#define KN_HAS_NEON_SCANNER 1
+#elif defined(__wasm_simd128__)
+#define KN_HAS_WASM_SCANNER 1
+#endif
+
+extern const kn_scanner KN_SCANNER_SCALAR, KN_SCANNER_SSE2, KN_SCANNER_AVX2, KN_SCANNER_NEON,
+    KN_SCANNER_WASM;
 
 /* No change makes a triangle whose longest side is more than this many times its height. */
 #define KN_MAX_ASPECT 20
@@ -80,84 +108,6 @@ static inline int32_t kn_longest_squared_side(kn_point a, kn_point b, kn_point c
 static inline bool kn_is_sound(kn_point a, kn_point b, kn_point c)
 {
     return KN_MAX_ASPECT * kn_doubled_area(a, b, c) >= kn_longest_squared_side(a, b, c);
-}
-
-/* One of a triangle's barycentric weights, times its doubled area: an exact, small integer. */
-typedef struct kn_weight {
-    int32_t first, per_x, per_z;
-} kn_weight;
-
-/*
- * The samples that a scan visits, and the weights at the first of them. The triangle's first row
- * and column are left to the neighbour there, and so is a last one that holds only a corner. So
- * the scans of a mesh reach every sample but its vertices and its outline.
- */
-typedef struct kn_raster {
-    int32_t first_x, last_x, first_z, last_z;
-    kn_weight a, b, c;
-    int32_t doubled_area;
-} kn_raster;
-
-static inline void kn_raster_span(int32_t a, int32_t b, int32_t c, int32_t *first, int32_t *last)
-{
-    const int32_t less = a < b ? a : b;
-    const int32_t more = a < b ? b : a;
-    const int32_t least = less < c ? less : c;
-    const int32_t most = more < c ? c : more;
-    *first = least + 1;
-    *last = most - (a + b + c - least != 2 * most);
-}
-
-static inline kn_weight kn_weight_of(kn_point from, kn_point to, int32_t x, int32_t z)
-{
-    const int32_t per_x = to.z - from.z;
-    const int32_t per_z = from.x - to.x;
-    return (kn_weight){per_x * (x - from.x) + per_z * (z - from.z), per_x, per_z};
-}
-
-static inline kn_raster kn_raster_of(kn_point a, kn_point b, kn_point c)
-{
-    kn_raster raster;
-    kn_raster_span(a.x, b.x, c.x, &raster.first_x, &raster.last_x);
-    kn_raster_span(a.z, b.z, c.z, &raster.first_z, &raster.last_z);
-    raster.a = kn_weight_of(b, c, raster.first_x, raster.first_z);
-    raster.b = kn_weight_of(c, a, raster.first_x, raster.first_z);
-    raster.c = kn_weight_of(a, b, raster.first_x, raster.first_z);
-    raster.doubled_area = raster.a.first + raster.b.first + raster.c.first;
-    return raster;
-}
-
-static inline kn_weight kn_weight_at_centre(kn_weight weight)
-{
-    return (kn_weight){2 * weight.first - weight.per_x - weight.per_z, 2 * weight.per_x,
-                       2 * weight.per_z};
-}
-
-/* The same for the centres of cells, each named by the sample after it. Its weights are doubled. */
-static inline kn_raster kn_raster_of_centres(kn_point a, kn_point b, kn_point c)
-{
-    kn_raster raster = kn_raster_of(a, b, c);
-    raster.last_x = a.x > b.x ? a.x : b.x;
-    raster.last_x = c.x > raster.last_x ? c.x : raster.last_x;
-    raster.last_z = a.z > b.z ? a.z : b.z;
-    raster.last_z = c.z > raster.last_z ? c.z : raster.last_z;
-    raster.a = kn_weight_at_centre(raster.a);
-    raster.b = kn_weight_at_centre(raster.b);
-    raster.c = kn_weight_at_centre(raster.c);
-    raster.doubled_area *= 2;
-    return raster;
-}
-
-/* The three weights at a sample, and whether it lies in or on the triangle. */
-static inline bool kn_raster_weights(const kn_raster *raster, int32_t x, int32_t z,
-                                     int32_t weights[3])
-{
-    x -= raster->first_x;
-    z -= raster->first_z;
-    weights[0] = raster->a.first + raster->a.per_x * x + raster->a.per_z * z;
-    weights[1] = raster->b.first + raster->b.per_x * x + raster->b.per_z * z;
-    weights[2] = raster->doubled_area - weights[0] - weights[1];
-    return weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
 }
 
 #endif

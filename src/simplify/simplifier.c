@@ -21,8 +21,23 @@ void kn_simplifier_close(kn_simplifier *simplifier)
     kn_buffer_release(&simplifier->band.memory, allocator);
     kn_buffer_release(&simplifier->heap.memory, allocator);
     kn_buffer_release(&simplifier->miss_memory, allocator);
+    kn_buffer_release(&simplifier->list_memory, allocator);
     kn_buffer_release(&simplifier->queue_memory, allocator);
     kn_buffer_release(&simplifier->vertex_memory, allocator);
+}
+
+kn_triangles kn_gather_batch(kn_simplifier *simplifier, const uint32_t *triangles, uint32_t count)
+{
+    const kn_tin tin = simplifier->tin;
+    const kn_triangles batch = {simplifier->corners[0], simplifier->corners[1],
+                                simplifier->corners[2],
+                                count < KN_BATCH_SIZE ? count : KN_BATCH_SIZE};
+    for (size_t i = 0; i < batch.count; i++) {
+        const kn_half_edge *edges = tin.edges + kn_first_edge(triangles[i]);
+        for (size_t corner = 0; corner < 3; corner++)
+            simplifier->corners[corner][i] = tin.points[edges[corner].origin];
+    }
+    return batch;
 }
 
 static knoll_status gather_surface(kn_simplifier *simplifier, kn_surface *surface,
@@ -44,7 +59,7 @@ knoll_status kn_simplifier_run(kn_simplifier *simplifier, const kn_patch *patch,
     if (simplifier->effort != KNOLL_EFFORT_FAST)
         KN_TRY(kn_decimate(simplifier, error));
     KN_TRY(gather_surface(simplifier, surface, error));
-    surface->error = kn_measure(simplifier);
+    surface->error = kn_measure(simplifier, surface);
     return KNOLL_OK;
 }
 

@@ -22,11 +22,15 @@ typedef struct kn_simplifier {
     kn_tin tin;
     /* The vertices of the borders and of the holes' outlines come first, and never change. */
     uint32_t pinned_count;
+    /* The largest error along the borders. */
+    double border_error;
     /* For each triangle. Refining leaves them true, and collapsing does not. */
     kn_miss *misses;
 
+    /* The corners of the triangles that are being scanned. */
+    kn_point corners[3][KN_BATCH_SIZE];
     kn_heap heap;
-    kn_buffer miss_memory, queue_memory, vertex_memory;
+    kn_buffer miss_memory, list_memory, queue_memory, vertex_memory;
 } kn_simplifier;
 
 knoll_status kn_simplifier_open(kn_simplifier *simplifier, knoll_effort effort, knoll_simd simd,
@@ -49,7 +53,7 @@ knoll_status kn_refine(kn_simplifier *simplifier, knoll_error *error);
 knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error);
 
 /* The largest vertical distance from any sample to the mesh. */
-float kn_measure(kn_simplifier *simplifier);
+float kn_measure(kn_simplifier *simplifier, const kn_surface *surface);
 
 /* Settles from a triangle's scan whether it breaks the bound. If so, `miss` says where. */
 static inline bool kn_breaks_bound(const kn_simplifier *simplifier, kn_point a, kn_point b,
@@ -59,13 +63,7 @@ static inline bool kn_breaks_bound(const kn_simplifier *simplifier, kn_point a, 
            (miss->distance > 0.0F && kn_exact_miss(simplifier->patch, a, b, c, miss));
 }
 
-static inline kn_miss kn_scan_triangle(const kn_simplifier *simplifier, uint32_t triangle)
-{
-    const kn_tin *tin = &simplifier->tin;
-    return simplifier->scanner->worst_miss(&simplifier->band,
-                                           kn_tin_origin(tin, kn_first_edge(triangle)),
-                                           kn_tin_origin(tin, kn_first_edge(triangle) + 1),
-                                           kn_tin_origin(tin, kn_first_edge(triangle) + 2));
-}
+/* The first of the listed triangles, as many as a scan takes. */
+kn_triangles kn_gather_batch(kn_simplifier *simplifier, const uint32_t *triangles, uint32_t count);
 
 #endif

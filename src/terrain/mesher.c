@@ -11,6 +11,9 @@
  */
 #define BORDER_SPARE_SHARE 0.25
 
+/* Greedy borders have a few more pins than need be, but the chunk ends with no more triangles. */
+static const kn_thinning THINNING = {.spare_share = BORDER_SPARE_SHARE, .is_greedy = true};
+
 /* Leaves room for the rounding of positions. */
 #define EDGE_SHARE 0.99999
 
@@ -53,7 +56,7 @@ static knoll_status triangulate(kn_mesher *mesher, knoll_error *error)
     for (int side = 0; side < KN_SIDE_COUNT && recipe->options.border == KNOLL_BORDER_THIN;
          side++) {
         const kn_line line = kn_side_line(patch->cells_x, patch->cells_z, side);
-        kn_thin_line(patch, &line, BORDER_SPARE_SHARE, thinned[side]);
+        kn_thin_line(patch, &line, THINNING, thinned[side]);
         pins.sides[side] = thinned[side];
     }
     return kn_simplifier_run(&mesher->simplifier, patch, &pins, &mesher->surface, error);

@@ -5,9 +5,11 @@
 #include "support/random.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BOUND 0.5F
+#define TOLERANCE 1e-4
 
 typedef struct scene {
     ledger book;
@@ -16,26 +18,87 @@ typedef struct scene {
     kn_band band;
 } scene;
 
-typedef void (*triangle_check)(const scene *chunk, const kn_point corners[3]);
+/* A batch of triangles, and a fan whose first site lies inside its rim. */
+typedef struct sample {
+    kn_point a[KN_BATCH_SIZE], b[KN_BATCH_SIZE], c[KN_BATCH_SIZE];
+    kn_point rim[KN_BATCH_SIZE + 1 + KN_MAX_LANES];
+    uint32_t count, fan_count;
+    kn_sites sites;
+} sample;
 
-/* On flat ground every other triangle is level, so that all of its misses tie. */
-static void random_triangle(const scene *chunk, uint64_t *seed, kn_point corners[3])
+typedef void (*sample_check)(const scene *chunk, const sample *drawn);
+
+/* On flat ground half of the points lie on it, so that misses tie. */
+static kn_point point_at(const scene *chunk, uint64_t *seed, int x, int z)
 {
-    const double spread = random_int(seed, 0, 1);
-    do {
-        for (int i = 0; i < 3; i++) {
-            const int x = random_int(seed, 0, chunk->patch.cells_x);
-            const int z = random_int(seed, 0, chunk->patch.cells_z);
-            const double y = *ground_at(&chunk->land, x, z) + spread * random_real(seed, -1, 1);
-            corners[i] = (kn_point){(int16_t)x, (int16_t)z, (float)y};
-        }
-    } while (kn_doubled_area(corners[0], corners[1], corners[2]) <= 0);
+    const double lift = random_int(seed, 0, 1) * random_real(seed, -BOUND, BOUND);
+    return (kn_point){(int16_t)x, (int16_t)z, (float)(*ground_at(&chunk->land, x, z) + lift)};
+}
+
+static kn_point random_point(const scene *chunk, uint64_t *seed)
+{
+    const int x = random_int(seed, 0, chunk->patch.cells_x);
+    return point_at(chunk, seed, x, random_int(seed, 0, chunk->patch.cells_z));
+}
+
+/* Its rim goes round a box, by the corners and up to four points between each two. */
+static void draw_fan(const scene *chunk, uint64_t *seed, sample *drawn)
+{
+    const int x = random_int(seed, 1, chunk->patch.cells_x - 1);
+    const int z = random_int(seed, 1, chunk->patch.cells_z - 1);
+    const int reach = random_int(seed, 1, 24);
+    const int xs[] = {(int)fmax(x - reach, 0), (int)fmin(x + reach, chunk->patch.cells_x)};
+    const int zs[] = {(int)fmax(z - reach, 0), (int)fmin(z + reach, chunk->patch.cells_z)};
+    for (int side = 0; side < 4; side++) {
+        const int from[] = {xs[side / 2], zs[(side + 1) / 2 % 2]};
+        const int to[] = {xs[(side + 1) / 2 % 2], zs[side < 2]};
+        const int parts = random_int(seed, 1, (int)fmin(5, abs(to[0] - from[0] + to[1] - from[1])));
+        for (int i = 0; i < parts; i++)
+            drawn->rim[drawn->fan_count++] =
+                point_at(chunk, seed, from[0] + (to[0] - from[0]) * i / parts,
+                         from[1] + (to[1] - from[1]) * i / parts);
+    }
+    drawn->rim[drawn->fan_count] = drawn->rim[0];
+    for (int i = 0; i < KN_SITE_COUNT; i++) {
+        drawn->sites.x[i] = (float)(x + (i + 4) % 9 % 3 - 1);
+        drawn->sites.z[i] = (float)(z + (i + 4) % 9 / 3 - 1);
+    }
+    for (int i = 0; i < KN_WITNESS_COUNT; i++) {
+        const int column = random_int(seed, xs[0] + 1, xs[1] - 1);
+        drawn->sites.witnesses[i] =
+            point_at(chunk, seed, column, random_int(seed, zs[0] + 1, zs[1] - 1));
+    }
+}
+
+static sample draw_sample(const scene *chunk, uint64_t *seed)
+{
+    sample drawn = {.count = random_int(seed, 1, KN_BATCH_SIZE)};
+    for (uint32_t i = 0; i < drawn.count; i++) {
+        do {
+            drawn.a[i] = random_point(chunk, seed);
+            drawn.b[i] = random_point(chunk, seed);
+            drawn.c[i] = random_point(chunk, seed);
+        } while (kn_doubled_area(drawn.a[i], drawn.b[i], drawn.c[i]) <= 0);
+    }
+    if (chunk->patch.cells_x > 1)
+        draw_fan(chunk, seed, &drawn);
+    return drawn;
+}
+
+static kn_triangles batch_of(const sample *drawn)
+{
+    return (kn_triangles){drawn->a, drawn->b, drawn->c, drawn->count};
+}
+
+static kn_point site_of(const sample *drawn, int i)
+{
+    return (kn_point){(int16_t)drawn->sites.x[i], (int16_t)drawn->sites.z[i], 0.0F};
 }
 
 /* The sizes lie around whole strips of lanes, and reach the longest side. */
-static void check_random_triangles(triangle_check check)
+static void check_random_samples(sample_check check)
 {
-    const int sizes[][2] = {{2, 2}, {4, 5}, {9, 9}, {10, 18}, {43, 30}, {1025, 4}, {4, 1025}};
+    const int sizes[][2] = {{2, 2}, {4, 5}, {9, 9}, {10, 18}, {43, 60}, {1025, 4}, {4, 1025}};
     for (uint64_t round = 0; round < GROUND_KIND_COUNT * COUNT_OF(sizes); round++) {
         uint64_t seed = round;
         const int *size = sizes[round / GROUND_KIND_COUNT];
@@ -48,10 +111,9 @@ static void check_random_triangles(triangle_check check)
         const knoll_rect rect = {0, 0, size[0], size[1]};
         assert_ok(kn_patch_load(&chunk.patch, &source, &rect, BOUND, allocator, NULL));
         assert_ok(kn_band_load(&chunk.band, &chunk.patch, allocator, NULL));
-        for (int i = 0; i < 100; i++) {
-            kn_point corners[3];
-            random_triangle(&chunk, &seed, corners);
-            check(&chunk, corners);
+        for (int i = 0; i < 8; i++) {
+            const sample drawn = draw_sample(&chunk, &seed);
+            check(&chunk, &drawn);
         }
         kn_buffer_release(&chunk.band.memory, allocator);
         kn_buffer_release(&chunk.patch.memory, allocator);
@@ -59,53 +121,185 @@ static void check_random_triangles(triangle_check check)
     }
 }
 
-/* In doubles; -INFINITY at a sample that has less than `least_weight` for some corner. */
-static double miss_at(const scene *chunk, const kn_point corners[3], int x, int z, int least_weight)
+/* The height of a triangle's plane, in doubles; NaN where some weight is under `least_weight`. */
+static double height_at(const kn_point corners[3], double x, double z, double least_weight)
 {
     double y = 0.0;
     for (int i = 0; i < 3; i++) {
-        const int32_t weight = kn_doubled_area((kn_point){(int16_t)x, (int16_t)z, 0},
-                                               corners[(i + 1) % 3], corners[(i + 2) % 3]);
+        const kn_point b = corners[(i + 1) % 3];
+        const kn_point c = corners[(i + 2) % 3];
+        const double weight = (b.z - z) * (c.x - x) - (b.x - x) * (c.z - z);
         if (weight < least_weight)
-            return -INFINITY;
-        y += (double)corners[i].y * weight / kn_doubled_area(corners[0], corners[1], corners[2]);
+            return NAN;
+        y += corners[i].y * weight / kn_doubled_area(corners[0], corners[1], corners[2]);
     }
-    const kn_band *band = &chunk->band;
-    y -= band->base;
+    return y;
+}
+
+static double miss_at(const kn_band *band, const kn_point corners[3], int x, int z,
+                      int least_weight)
+{
+    const double y = height_at(corners, x, z, least_weight) - band->base;
     return fmax(y - band->highs[z * band->stride + x], band->lows[z * band->stride + x] - y);
 }
 
-/* A sample on an edge may be left to the neighbour, but none inside. */
-static void check_against_brute_force(const scene *chunk, const kn_point corners[3])
+static double worst_miss(const scene *chunk, const kn_point corners[3], int least_weight)
 {
-    const double tolerance = 1e-4;
-    double inside = -INFINITY;
+    double worst = -INFINITY;
     for (int z = 1; z < chunk->patch.cells_z; z++)
         for (int x = 1; x < chunk->patch.cells_x; x++)
-            inside = fmax(inside, miss_at(chunk, corners, x, z, 1));
-    const kn_miss miss =
-        KN_SCANNER_SCALAR.worst_miss(&chunk->band, corners[0], corners[1], corners[2]);
-    assert_true(miss.distance >= inside - tolerance);
-    if (miss.distance > -INFINITY)
-        assert_near(miss.distance, miss_at(chunk, corners, miss.x, miss.z, 0), tolerance);
+            worst = fmax(worst, miss_at(&chunk->band, corners, x, z, least_weight));
+    return worst;
+}
+
+/* A sample on an edge may be left to the neighbour, but none inside, unless rows were skipped. */
+static void check_misses(const scene *chunk, const sample *drawn)
+{
+    const kn_triangles batch = batch_of(drawn);
+    for (int may_skip = 0; may_skip < 2; may_skip++) {
+        kn_miss misses[KN_BATCH_SIZE];
+        const uint64_t skipped =
+            KN_SCANNER_SCALAR.worst_misses(&chunk->band, &batch, may_skip, misses);
+        assert_true(may_skip || skipped == 0);
+        for (uint32_t i = 0; i < batch.count; i++) {
+            const kn_point corners[] = {batch.a[i], batch.b[i], batch.c[i]};
+            if ((skipped >> i & 1) == 0)
+                assert_true(misses[i].distance >= worst_miss(chunk, corners, 1) - TOLERANCE);
+            if (misses[i].distance > -INFINITY)
+                assert_near(misses[i].distance,
+                            miss_at(&chunk->band, corners, misses[i].x, misses[i].z, 0), TOLERANCE);
+        }
+    }
 }
 
 static void test_the_worst_miss_is_that_of_brute_force(void **state)
 {
     (void)state;
-    check_random_triangles(check_against_brute_force);
+    check_random_samples(check_misses);
 }
 
-static void check_against_scalar(const scene *chunk, const kn_point corners[3])
+static void check_centres(const scene *chunk, const sample *drawn)
 {
-    const kn_miss expected =
-        KN_SCANNER_SCALAR.worst_miss(&chunk->band, corners[0], corners[1], corners[2]);
-    const kn_miss actual = kn_scanner_choose(KNOLL_SIMD_AUTO)
-                               ->worst_miss(&chunk->band, corners[0], corners[1], corners[2]);
-    assert_memory_equal(&actual, &expected, sizeof actual);
+    const kn_triangles batch = batch_of(drawn);
+    const uint64_t misses = KN_SCANNER_SCALAR.misses_at_centres(&chunk->band, &batch);
+    for (uint32_t i = 0; i < batch.count; i++) {
+        double worst = 0.0;
+        for (int z = 0; z < chunk->patch.cells_z; z++) {
+            for (int x = 0; x < chunk->patch.cells_x; x++) {
+                const double y = height_at((kn_point[]){batch.a[i], batch.b[i], batch.c[i]},
+                                           x + 0.5, z + 0.5, 0);
+                const double one = 0.5 * *ground_at(&chunk->land, x, z) +
+                                   0.5 * *ground_at(&chunk->land, x + 1, z + 1);
+                const double other = 0.5 * *ground_at(&chunk->land, x + 1, z) +
+                                     0.5 * *ground_at(&chunk->land, x, z + 1);
+                worst = fmax(worst, fmax(y - fmax(one, other), fmin(one, other) - y));
+            }
+        }
+        if (fabs(worst - chunk->band.centre_reach) > TOLERANCE)
+            assert_int_equal(misses >> i & 1, worst > chunk->band.centre_reach);
+    }
 }
 
-static void test_the_vector_scan_gives_the_scalar_bits(void **state)
+static void test_misses_at_centres_are_those_of_brute_force(void **state)
+{
+    (void)state;
+    check_random_samples(check_centres);
+}
+
+static bool fit(const kn_scanner *scanner, const scene *chunk, const sample *drawn, int site,
+                uint32_t culprits[2], kn_interval *heights)
+{
+    const kn_point apex = site_of(drawn, site);
+    const int32_t own = apex.z * chunk->band.stride + apex.x;
+    *heights = (kn_interval){chunk->band.lows[own], chunk->band.highs[own]};
+    return scanner->fit_apex(&chunk->band, apex, drawn->rim, drawn->fan_count, culprits, heights);
+}
+
+/* The samples that an apex moves: those under the fan and off its rim. */
+static double worst_miss_of_fan(const scene *chunk, const sample *drawn, double apex_height)
+{
+    kn_point apex = site_of(drawn, 0);
+    apex.y = (float)(apex_height + chunk->band.base);
+    double worst = -INFINITY;
+    for (uint32_t i = 0; i < drawn->fan_count; i++) {
+        const kn_point corners[] = {apex, drawn->rim[i], drawn->rim[i + 1]};
+        for (int z = 1; z < chunk->patch.cells_z; z++)
+            for (int x = 1; x < chunk->patch.cells_x; x++)
+                if (kn_doubled_area((kn_point){(int16_t)x, (int16_t)z, 0}, corners[1], corners[2]) >
+                    0)
+                    worst = fmax(worst, miss_at(&chunk->band, corners, x, z, 0));
+    }
+    return worst;
+}
+
+static int fans_that_fit, fans_that_do_not;
+
+static void check_fit(const scene *chunk, const sample *drawn)
+{
+    if (drawn->fan_count == 0)
+        return;
+    kn_interval heights;
+    uint32_t culprits[] = {drawn->fan_count - 1, 0};
+    if (fit(&KN_SCANNER_SCALAR, chunk, drawn, 0, culprits, &heights)) {
+        assert_near(worst_miss_of_fan(chunk, drawn, heights.low), 0.0, TOLERANCE);
+        assert_near(worst_miss_of_fan(chunk, drawn, heights.high), 0.0, TOLERANCE);
+        float rooms[KN_SITE_COUNT];
+        KN_SCANNER_SCALAR.screen_sites(&chunk->band, drawn->rim, drawn->fan_count, &drawn->sites,
+                                       rooms);
+        bool is_sound = true;
+        for (uint32_t i = 0; i < drawn->fan_count; i++)
+            is_sound = is_sound && kn_is_sound(site_of(drawn, 0), drawn->rim[i], drawn->rim[i + 1]);
+        assert_true(is_sound ? rooms[0] >= heights.high - heights.low - TOLERANCE : rooms[0] < 0);
+        fans_that_fit++;
+    } else {
+        /* Each end was set by a sample that rules out all heights past it. */
+        assert_true(worst_miss_of_fan(chunk, drawn, 0.5 * (heights.low + heights.high)) >
+                    -TOLERANCE);
+        fans_that_do_not++;
+    }
+}
+
+static void test_a_fit_ends_where_some_sample_leaves_the_band(void **state)
+{
+    (void)state;
+    check_random_samples(check_fit);
+    assert_true(fans_that_fit > 20 && fans_that_do_not > 20);
+}
+
+/* All that a scanner says of a sample. It has no padding. */
+typedef struct findings {
+    uint64_t skipped, at_centres;
+    kn_miss misses[2][KN_BATCH_SIZE];
+    float rooms[KN_SITE_COUNT];
+    kn_interval heights;
+    uint32_t culprits[2];
+} findings;
+
+static findings findings_of(const kn_scanner *scanner, const scene *chunk, const sample *drawn)
+{
+    const kn_triangles batch = batch_of(drawn);
+    findings found = {.at_centres = scanner->misses_at_centres(&chunk->band, &batch)};
+    scanner->worst_misses(&chunk->band, &batch, false, found.misses[0]);
+    found.skipped = scanner->worst_misses(&chunk->band, &batch, true, found.misses[1]);
+    if (drawn->fan_count > 0) {
+        scanner->screen_sites(&chunk->band, drawn->rim, drawn->fan_count, &drawn->sites,
+                              found.rooms);
+        fit(scanner, chunk, drawn, 0, found.culprits, &found.heights);
+    }
+    return found;
+}
+
+static void check_against_scalar(const scene *chunk, const sample *drawn)
+{
+    const kn_scanner *scanners[KN_MAX_SCANNERS];
+    const findings expected = findings_of(&KN_SCANNER_SCALAR, chunk, drawn);
+    for (size_t i = kn_scanners(scanners); i-- > 1;) {
+        const findings actual = findings_of(scanners[i], chunk, drawn);
+        assert_memory_equal(&actual, &expected, sizeof actual);
+    }
+}
+
+static void test_every_vector_scan_gives_the_scalar_bits(void **state)
 {
     (void)state;
     assert_ptr_equal(kn_scanner_choose(KNOLL_SIMD_NONE), &KN_SCANNER_SCALAR);
@@ -113,14 +307,16 @@ static void test_the_vector_scan_gives_the_scalar_bits(void **state)
         puts("skipped: there is no vector scan for this processor");
         skip();
     }
-    check_random_triangles(check_against_scalar);
+    check_random_samples(check_against_scalar);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_worst_miss_is_that_of_brute_force),
-        cmocka_unit_test(test_the_vector_scan_gives_the_scalar_bits),
+        cmocka_unit_test(test_misses_at_centres_are_those_of_brute_force),
+        cmocka_unit_test(test_a_fit_ends_where_some_sample_leaves_the_band),
+        cmocka_unit_test(test_every_vector_scan_gives_the_scalar_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,7 +53,10 @@ static void insert_random_point(network *net, uint64_t *seed)
     for (uint32_t i = 0; i < 3; i++)
         assert_true(area_to(tin, 4 * triangle + i, point) >= 0);
     assert_ok(kn_tin_reserve(tin, tin->vertex_count + 1, &net->book.allocator, NULL));
-    kn_tin_insert(tin, triangle, point);
+    if (point.x % net->width == 0 || point.z % net->height == 0)
+        kn_tin_insert_on_border(tin, triangle, point);
+    else
+        kn_tin_insert(tin, triangle, point);
 }
 
 /* Returns 1 for an edge of the border, and else 0. */
