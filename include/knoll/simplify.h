@@ -197,7 +197,7 @@ typedef enum knoll_simd {
     KNOLL_SIMD_NONE = 1
 } knoll_simd;
 
-/** What KNOLL_SIMD_AUTO picks on this processor, such as "avx2" or "scalar". */
+/** What KNOLL_SIMD_AUTO picks here: "avx2", "sse2", "neon", "simd128" or "scalar". */
 KNOLL_API const char *knoll_simd_name(void);
 
 typedef struct knoll_simplify_chunk_options {

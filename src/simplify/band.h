@@ -17,7 +17,7 @@ typedef struct kn_band {
     float margin;
     /* The bound, or the whole range of heights if that is less. */
     float reach;
-    /* The patch's, for the cells' centres. */
+    /* The patch's. */
     const float *heights;
     int32_t height_stride;
     /* How far outside the range between a cell's diagonals the mesh may be at its centre. */

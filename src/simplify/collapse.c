@@ -8,13 +8,10 @@
 #include <string.h>
 
 /* Small triangles cover few samples, so their quadrics overstate what a scan will find. */
-#define SMALL_FAN_WEIGHT 20.0
+#define SMALL_FAN_WEIGHT 30.0
 
 /* On exact planes, at a bound of 0, rounding leaves a cost of about this share of range^2. */
 #define ROUNDING_COST 1e-12
-
-/* A pinned end brings no planes, and does not float to meet the other's. */
-#define PINNED_ALLOWANCE 4.0
 
 /* How strongly the best place for a vertex is drawn to the middle of its edge. */
 #define MIDPOINT_PULL 0.005
@@ -100,7 +97,6 @@ static inline float price_edge(const collapser *work, uint32_t edge)
     } else if (!is_pinned(work, u)) {
         const kn_point pin = work->tin->points[v];
         cost = kn_quadric_at(&work->quadrics[u], pin.x, pin.y - work->base, pin.z);
-        weight *= PINNED_ALLOWANCE;
     }
     /* Of equal costs the smaller fan goes first, which keeps the triangles even. */
     const float keys[] = {INFINITY, (float)(cost * weight)};

@@ -83,6 +83,8 @@ static uint32_t rank_batch(refiner *work, const uint32_t *triangles, uint32_t co
         const uint32_t rank = kn_rank_of(&ranks, distance + reach);
         uint32_t ring = rank + (KN_SETTLED - rank) * !is_broken;
         simplifier->misses[triangle] = misses[i];
+
+        /* One comparison, so that whether it is broken never becomes a branch. */
         const bool is_in_doubt = (distance > 0.0F) | can_be_flawed | (skipped & 1);
         if (is_in_doubt > is_broken) {
             if (skipped & 1) {

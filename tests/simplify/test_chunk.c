@@ -180,6 +180,59 @@ static void test_fast_keeps_to_the_samples_and_more_effort_saves_triangles(void 
     ground_destroy(&land);
 }
 
+/* NaN if the triangle does not cover the place. */
+static double triangle_height(const knoll_mesh *mesh, const uint32_t *corners, double x, double z)
+{
+    double weighted = 0.0;
+    double total = 0.0;
+    for (int i = 0; i < 3; i++) {
+        const float *b = mesh->positions + 3 * corners[(i + 1) % 3];
+        const float *c = mesh->positions + 3 * corners[(i + 2) % 3];
+        const double weight = (b[2] - z) * (c[0] - x) - (b[0] - x) * (c[2] - z);
+        weighted += weight < 0.0 ? NAN : weight * mesh->positions[3 * corners[i] + 1];
+        total += weight;
+    }
+    return weighted / total;
+}
+
+/* Outside the range between a cell's diagonals. Cells on the border are the pins' to settle. */
+static double error_at_inner_centres(const knoll_mesh *mesh, const ground *land)
+{
+    double worst = 0.0;
+    for (int z = 1; z < SIDE - 2; z++) {
+        for (int x = 1; x < SIDE - 2; x++) {
+            double y = NAN;
+            for (uint32_t i = 0; i < mesh->index_count && isnan(y); i += 3)
+                y = triangle_height(mesh, mesh->indices + i, x + 0.5, z + 0.5);
+            const double one = 0.5 * (*ground_at(land, x, z) + *ground_at(land, x + 1, z + 1));
+            const double other = 0.5 * (*ground_at(land, x + 1, z) + *ground_at(land, x, z + 1));
+            worst = fmax(worst, fmax(y - fmax(one, other), fmin(one, other) - y));
+        }
+    }
+    return worst;
+}
+
+static void test_floating_meshes_stay_near_the_ground_at_the_centres_of_cells(void **state)
+{
+    (void)state;
+    double worst[EFFORT_COUNT] = {0.0};
+    for (uint64_t round = 0; round < 4 * GROUND_KIND_COUNT; round++) {
+        ground land = ground_create(round % GROUND_KIND_COUNT, round, SIDE, SIDE);
+        for (int effort = 0; effort < EFFORT_COUNT; effort++) {
+            const knoll_simplify_chunk_options options =
+                options_for(0.5F * (1 + round % 3), effort);
+            knoll_mesh *mesh = simplify(&land, &options);
+            worst[effort] =
+                fmax(worst[effort], error_at_inner_centres(mesh, &land) / options.max_error);
+            knoll_mesh_destroy(mesh);
+        }
+        ground_destroy(&land);
+    }
+    assert_true(worst[KNOLL_EFFORT_DEFAULT] < 1.601 && worst[KNOLL_EFFORT_BEST] < 1.601);
+    /* So these grounds do put it to the test. */
+    assert_true(worst[KNOLL_EFFORT_FAST] > 2.0);
+}
+
 static void test_a_chunk_that_is_all_hole_has_no_vertices(void **state)
 {
     (void)state;
@@ -271,6 +324,7 @@ int main(void)
         cmocka_unit_test(test_the_bound_holes_and_limits_hold_in_plain_c_and_vectors_alike),
         cmocka_unit_test(test_a_pinned_sample_survives_any_bound),
         cmocka_unit_test(test_fast_keeps_to_the_samples_and_more_effort_saves_triangles),
+        cmocka_unit_test(test_floating_meshes_stay_near_the_ground_at_the_centres_of_cells),
         cmocka_unit_test(test_a_chunk_that_is_all_hole_has_no_vertices),
         cmocka_unit_test(test_bad_input_is_named),
         cmocka_unit_test(test_each_allocation_may_fail),

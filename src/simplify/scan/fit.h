@@ -37,6 +37,19 @@ KERNEL kn_interval fit_triangle(const kn_band *band, kn_strips *strips, const pl
                          -lanes_first(lanes_spread_max(heights.minus_high))};
 }
 
+/* One swap undoes itself, so after the first, `order` also tells where each triangle stands. */
+KERNEL void put_culprits_first(const uint32_t culprits[2], uint8_t order[KN_BATCH_SIZE])
+{
+    for (int i = 0; i < KN_BATCH_SIZE; i++)
+        order[i] = (uint8_t)i;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t place = order[culprits[i]];
+        const uint8_t other = order[i];
+        order[i] = order[place];
+        order[place] = other;
+    }
+}
+
 KERNEL bool fit_apex(const kn_band *band, kn_point apex, const kn_point *rim, uint32_t triangles,
                      uint32_t culprits[2], kn_interval *heights)
 {
@@ -53,14 +66,7 @@ KERNEL bool fit_apex(const kn_band *band, kn_point apex, const kn_point *rim, ui
     }
 
     uint8_t order[KN_BATCH_SIZE];
-    for (uint8_t i = 0; i < KN_BATCH_SIZE; i++)
-        order[i] = i;
-    for (int i = 0; i < 2; i++) {
-        const uint32_t place = order[culprits[i]];
-        const uint8_t other = order[i];
-        order[i] = order[place];
-        order[place] = other;
-    }
+    put_culprits_first(culprits, order);
     kn_interval left = *heights;
     uint32_t lowest = culprits[0];
     uint32_t highest = culprits[1];
