@@ -102,12 +102,12 @@ static uint32_t rank_batch(refiner *work, const uint32_t *triangles, uint32_t co
 /* A sample near the worst serves as well, so a tall triangle is scanned in full only to pass it. */
 static void rank_fresh_triangles(refiner *work)
 {
+    uint32_t unsure[KN_BATCH_SIZE] = {0};
     for (uint32_t first = 0; first < work->fresh_count; first += KN_BATCH_SIZE) {
-        uint32_t unsure[KN_BATCH_SIZE];
         const uint32_t count =
             rank_batch(work, work->fresh + first, work->fresh_count - first, true, unsure);
         if (count > 0)
-            rank_batch(work, unsure, count, false, NULL);
+            rank_batch(work, unsure, count, false, unsure);
     }
 }
 

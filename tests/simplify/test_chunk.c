@@ -220,7 +220,7 @@ static void test_floating_meshes_stay_near_the_ground_at_the_centres_of_cells(vo
         ground land = ground_create(round % GROUND_KIND_COUNT, round, SIDE, SIDE);
         for (int effort = 0; effort < EFFORT_COUNT; effort++) {
             const knoll_simplify_chunk_options options =
-                options_for(0.5F * (1 + round % 3), effort);
+                options_for(0.5F * (float)(1 + round % 3), effort);
             knoll_mesh *mesh = simplify(&land, &options);
             worst[effort] =
                 fmax(worst[effort], error_at_inner_centres(mesh, &land) / options.max_error);

@@ -60,8 +60,9 @@ static void draw_fan(const scene *chunk, uint64_t *seed, sample *drawn)
     }
     drawn->rim[drawn->fan_count] = drawn->rim[0];
     for (int i = 0; i < KN_SITE_COUNT; i++) {
-        drawn->sites.x[i] = (float)(x + (i + 4) % 9 % 3 - 1);
-        drawn->sites.z[i] = (float)(z + (i + 4) % 9 / 3 - 1);
+        const div_t place = div((i + 4) % 9, 3);
+        drawn->sites.x[i] = (float)(x + place.rem - 1);
+        drawn->sites.z[i] = (float)(z + place.quot - 1);
     }
     for (int i = 0; i < KN_WITNESS_COUNT; i++) {
         const int column = random_int(seed, xs[0] + 1, xs[1] - 1);
