@@ -3,7 +3,10 @@ find_path(KNOLL_CGLM_INCLUDE_DIR cglm/vec3.h DOC "The folder that holds cglm/")
 if(NOT KNOLL_CGLM_INCLUDE_DIR)
   message(FATAL_ERROR "knoll needs the headers of cglm (Debian and Ubuntu: libcglm-dev)")
 endif()
-find_library(KNOLL_MATH_LIBRARY m)
+# Not find_library(), which misses the libm of a cross compiler.
+if(NOT WIN32)
+  set(KNOLL_MATH_LIBRARY ON CACHE INTERNAL "Whether to link libm")
+endif()
 
 # The core is compiled once, for the library and for the tests that reach inside it.
 add_library(knoll_objects OBJECT)
@@ -12,6 +15,10 @@ set_target_properties(knoll_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(knoll_objects PRIVATE KNOLL_BUILDING)
 target_include_directories(knoll_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(knoll_objects SYSTEM PUBLIC "${KNOLL_CGLM_INCLUDE_DIR}")
+# A WebAssembly module cannot choose at run time: an engine without SIMD refuses all of it.
+if(KNOLL_WASM_SIMD AND (EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm"))
+  target_compile_options(knoll_objects PRIVATE -msimd128)
+endif()
 foreach(module base core seam simplify sweep query terrain road lod)
   add_subdirectory(${module})
 endforeach()

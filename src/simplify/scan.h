@@ -73,15 +73,16 @@ size_t kn_scanners(const kn_scanner *scanners[KN_MAX_SCANNERS]);
 
 const kn_scanner *kn_scanner_choose(knoll_simd simd);
 
-#if defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+/* WebAssembly comes first, because Emscripten can also emulate SSE2 and NEON. */
+#if defined(__wasm_simd128__)
+#define KN_HAS_WASM_SCANNER 1
+#elif defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
 #define KN_HAS_SSE2_SCANNER 1
-#if !defined(__EMSCRIPTEN__) && !defined(_M_ARM64EC)
+#ifndef _M_ARM64EC
 #define KN_HAS_AVX2_SCANNER 1
 #endif
 #elif defined(__AARCH64EL__) || defined(__arm64__) || defined(_M_ARM64)
 #define KN_HAS_NEON_SCANNER 1
-#elif defined(__wasm_simd128__)
-#define KN_HAS_WASM_SCANNER 1
 #endif
 
 extern const kn_scanner KN_SCANNER_SCALAR, KN_SCANNER_SSE2, KN_SCANNER_AVX2, KN_SCANNER_NEON,

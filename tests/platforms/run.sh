@@ -1,0 +1,121 @@
+#!/bin/sh
+# Builds the core for other platforms, or for the named ones, and runs its tests in an emulator.
+#
+#     sh tests/platforms/run.sh [--all] [PLATFORM...]
+#
+# Without --all it runs only the tests that compare bytes. One failure does not stop the rest.
+# BUILD_DIR names the folder for its builds, and JOBS says how many cores to use.
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
+builds=$(realpath -m "${BUILD_DIR:-$root/build-platforms}")
+# shellcheck source=examples/packages.sh
+. "$root/examples/packages.sh"
+
+# Each has a toolchain file of its name, and a line in packages_for.
+every_platform='aarch64 wasm sse2'
+quick_tests='platforms.simd_name simplify.scan simplify.mesh_bytes terrain.same_bytes
+    platforms.sweep_hash platforms.road_hash'
+
+packages_for() {
+    case $1 in
+    aarch64) echo qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
+    wasm) echo emscripten nodejs ;;
+    sse2) echo qemu-user ;;
+    *) return 1 ;;
+    esac
+}
+
+# A line for sources.list: the sources of the archive that serves cmocka to this machine.
+cmocka_archive() {
+    apt-cache madison libcmocka-dev |
+        sed -n 's,.*| *\([^ ]*\) \([^ ]*\)/\([^ /]*\) [^ ]* Packages$,deb-src \1 \2 \3,p' | head -n 1
+}
+
+# With lists of its own, so that the machine's apt needs no deb-src line and is left as it was.
+private_apt() {
+    apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" "$@"
+}
+
+# No binary package serves WebAssembly, so each platform builds the source package.
+fetch_cmocka() (
+    [ ! -d "$builds/cmocka" ] || return 0
+    [ -n "$(cmocka_archive)" ] || as_root apt-get update -qq
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    # Run by root, apt downloads as another user.
+    [ "$(id -u)" -ne 0 ] || chown _apt "$scratch"
+    cd "$scratch"
+    mkdir -p lists/partial
+    cmocka_archive > sources.list
+    [ -s sources.list ] || { echo "apt knows no archive that has libcmocka-dev" >&2 && exit 1; }
+    private_apt update
+    private_apt source cmocka
+    mv cmocka-*/ "$builds/cmocka"
+)
+
+# The host's /usr/include would hide the target's C library, so cglm is given a folder of its own.
+build_dependencies() {
+    cmake -S "$here/cmocka" -B "$build/cmocka" -G Ninja -DCMAKE_TOOLCHAIN_FILE="$toolchain" \
+        -DCMOCKA_SOURCE="$builds/cmocka"
+    cmake --build "$build/cmocka"
+    mkdir -p "$builds/include"
+    ln -sfn /usr/include/cglm "$builds/include/cglm"
+}
+
+test_platform() {
+    build=$builds/$1
+    toolchain=$here/$1.cmake
+    build_dependencies
+    cmake -S "$root" -B "$build/knoll" -G Ninja -DCMAKE_TOOLCHAIN_FILE="$toolchain" \
+        -DKNOLL_IO=OFF -DKNOLL_EXAMPLES=OFF -DKNOLL_WERROR=ON \
+        -DKNOLL_CGLM_INCLUDE_DIR="$builds/include" \
+        -DKNOLL_CMOCKA_INCLUDE_DIR="$builds/cmocka/include" \
+        -DKNOLL_CMOCKA_LIBRARY="$build/cmocka/libcmocka.a"
+    # shellcheck disable=SC2086 # The lists are split on purpose.
+    cmake --build "$build/knoll" --parallel "$(job_count)" --target $targets
+    cd "$build/knoll"
+    ctest --parallel "$(job_count)" --output-on-failure --no-tests=error -R "$pattern" -E '^docs\.'
+}
+
+targets=
+pattern=
+for name in $quick_tests; do
+    targets="$targets test_${name%.*}_${name#*.}"
+    pattern="${pattern:+$pattern|}^$name\$"
+done
+
+platforms=
+packages=
+for argument in "$@"; do
+    if [ "$argument" = --all ]; then
+        targets=all pattern=.
+    elif packages_for "$argument" > /dev/null; then
+        platforms="$platforms $argument"
+    else
+        echo "There is no platform '$argument'. Choose from: $every_platform" >&2
+        exit 2
+    fi
+done
+for platform in ${platforms:=$every_platform}; do
+    packages="$packages $(packages_for "$platform")"
+done
+
+# shellcheck disable=SC2086 # The list is split on purpose.
+need_packages ninja-build dpkg-dev $packages
+mkdir -p "$builds"
+fetch_cmocka
+
+failed=
+for platform in $platforms; do
+    echo "---- $platform"
+    # Not run as a condition, because that would switch off `set -e` inside.
+    set +e
+    (set -e; test_platform "$platform")
+    code=$?
+    set -e
+    [ "$code" -eq 0 ] || failed="$failed $platform"
+done
+[ -z "$failed" ] || { echo "Failed on:$failed" >&2 && exit 1; }
