@@ -18,6 +18,9 @@ every_platform='aarch64 wasm sse2'
 quick_tests='platforms.simd_name simplify.scan simplify.mesh_bytes terrain.same_bytes
     platforms.sweep_hash platforms.road_hash'
 
+# Debian's Emscripten needs Debian's acorn, which a Node.js from elsewhere does not look for.
+export NODE_PATH="${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs"
+
 packages_for() {
     case $1 in
     aarch64) echo qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
