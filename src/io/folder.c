@@ -43,6 +43,9 @@ void knoll_folder_options_init(knoll_folder_options *options, size_t struct_size
     kn_io_init_sized(options, struct_size, &(knoll_folder_options)KNOLL_FOLDER_OPTIONS_INIT);
 }
 
+/* Rises whenever the same heights give other chunks, which would not meet the ones in a folder. */
+#define MESH_REVISION 1
+
 static uint64_t hash_text(const char *text, uint64_t seed)
 {
     return XXH3_64bits_withSeed(text, text ? strlen(text) : 0, seed);
@@ -54,7 +57,7 @@ static knoll_status open_folder(knoll_folder_writer *writer, const char *path,
     KN_TRY(kn_parse_object(options->place, "options.place", &writer->place, error));
     KN_TRY(kn_parse_object(options->settings, "options.settings", &writer->settings, error));
     const uint32_t versions[] = {KNOLL_FOLDER_VERSION, KNOLL_VERSION_MAJOR, KNOLL_VERSION_MINOR,
-                                 KNOLL_VERSION_PATCH};
+                                 KNOLL_VERSION_PATCH, MESH_REVISION};
     writer->seed = hash_text(options->place,
                              hash_text(options->settings, XXH3_64bits(versions, sizeof versions)));
 

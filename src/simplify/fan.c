@@ -2,8 +2,6 @@
 
 #include "simplify/flaws.h"
 
-#include <string.h>
-
 /* Adds the triangles from spoke `first` round to the one before spoke `end`. */
 static bool add_triangles(const kn_tin *tin, uint32_t first, uint32_t end, kn_fan *fan)
 {
@@ -101,21 +99,18 @@ bool kn_fan_choose_apex(const kn_simplifier *simplifier, kn_fan *fan, const kn_s
 {
     float rooms[KN_SITE_COUNT];
     simplifier->scanner->screen_sites(&simplifier->band, fan->rim, fan->count, sites, rooms);
-    /* A room's bits above its site's number, so that the widest is found without a branch. */
-    int32_t ranks[KN_SITE_COUNT];
-    memcpy(ranks, rooms, sizeof ranks);
-    for (int i = 0; i < KN_SITE_COUNT; i++)
-        ranks[i] = (ranks[i] | (KN_SITE_COUNT - 1)) - i;
-
     for (; tries > 0; tries--) {
-        int32_t widest = 0;
-        for (int i = 0; i < KN_SITE_COUNT; i++)
-            widest = ranks[i] > widest ? ranks[i] : widest;
-        if (widest < KN_SITE_COUNT)
+        int best = 0;
+        float widest = 0.0F;
+        for (int i = 0; i < KN_SITE_COUNT; i++) {
+            best = rooms[i] > widest ? i : best;
+            widest = rooms[i] > widest ? rooms[i] : widest;
+        }
+        if (widest == 0.0F)
             return false;
 
-        const float x = sites->x[~widest & (KN_SITE_COUNT - 1)];
-        const float z = sites->z[~widest & (KN_SITE_COUNT - 1)];
+        const float x = sites->x[best];
+        const float z = sites->z[best];
         kn_point site = {(int16_t)x, (int16_t)z, 0.0F};
         if (kn_fan_float_apex(simplifier, fan, &site)) {
             *apex = site;
@@ -123,7 +118,7 @@ bool kn_fan_choose_apex(const kn_simplifier *simplifier, kn_fan *fan, const kn_s
         }
         /* A site may be listed twice. */
         for (int i = 0; i < KN_SITE_COUNT; i++)
-            ranks[i] &= -((sites->x[i] != x) | (sites->z[i] != z));
+            rooms[i] = fabsf(sites->x[i] - x) + fabsf(sites->z[i] - z) > 0.0F ? rooms[i] : 0.0F;
     }
     return false;
 }

@@ -12,7 +12,8 @@ double relative_time(const comparison *all, const outcome *own, int row)
 
 double relative_error(const comparison *all, const outcome *own, int row)
 {
-    return own->shape.error / all->list->cases[row].max_error;
+    const float bound = all->list->cases[row].max_error;
+    return bound > 0.0F ? own->shape.error / bound : NAN;
 }
 
 spread figure_spread(const comparison *all, const mesher_outcomes *mesher, figure_fn figure)

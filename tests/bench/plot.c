@@ -119,7 +119,7 @@ static void draw_label(const plot *page, const mesher_outcomes *mesher, double t
     if (cases < page->all->list->count)
         fprintf(page->file, "<text x='%.1f' y='%.1f'>%d of %d cases</text>\n", x,
                 is_above ? y - LINE - 2 : y + 2 * LINE, cases, page->all->list->count);
-    if (is_above)
+    if (is_above && isfinite(error))
         fprintf(page->file, "<text x='%.1f' y='%.1f'>error up to %.1f &#215; bound</text>\n", x,
                 y + 2 * LINE, error);
 }

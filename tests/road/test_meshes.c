@@ -283,7 +283,7 @@ static void test_the_bytes_are_the_same_everywhere(void **state)
             hash = 31 * hash + mesh_fingerprint(knoll_roadway_piece(view.roadway, i)->mesh);
         scene_destroy(&view);
     }
-    assert_int_equal(hash, 0x5722b866a145df46U);
+    assert_int_equal(hash, 0x6ecd641681076b1eU);
 }
 
 int main(void)

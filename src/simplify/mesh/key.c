@@ -106,7 +106,7 @@ void kn_edge_keys(const kn_reducer *reducer, const kn_candidate *candidates, uin
                    LENGTH_WEIGHT * scale * scale * kn_dot(along, along) * terms.area[i];
     }
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = kn_key_of(kn_rank_of((float)costs[i]));
+        keys[i] = kn_key_of(kn_key_rank((float)costs[i]));
 }
 
 float kn_edge_key(const kn_reducer *reducer, uint32_t edge)

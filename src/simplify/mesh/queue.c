@@ -39,7 +39,7 @@ void kn_queue_push(kn_queue *queue, uint32_t item, float key)
         return;
     queue->front = 0;
     while (heap->count > 0) {
-        const uint32_t rank = kn_rank_of(kn_heap_key(heap, kn_heap_top(heap)));
+        const uint32_t rank = kn_key_rank(kn_heap_key(heap, kn_heap_top(heap)));
         kn_queue_park(queue, kn_heap_pop(heap), rank);
     }
 }

@@ -32,7 +32,7 @@ typedef struct kn_queue {
     bool is_rank_used[KN_INFINITE_RANK];
 } kn_queue;
 
-static inline uint32_t kn_rank_of(float key)
+static inline uint32_t kn_key_rank(float key)
 {
     uint32_t bits;
     memcpy(&bits, &key, sizeof bits);
@@ -76,7 +76,7 @@ void kn_queue_push(kn_queue *queue, uint32_t item, float key);
 /* Adds, updates or, with an infinite key, removes an item. The key is the least of its rank. */
 static inline void kn_queue_set(kn_queue *queue, uint32_t item, float key)
 {
-    const uint32_t rank = kn_rank_of(key);
+    const uint32_t rank = kn_key_rank(key);
     if (((uint64_t)rank << 32 | item) < queue->front) {
         kn_queue_push(queue, item, key);
         return;
