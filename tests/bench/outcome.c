@@ -1,5 +1,7 @@
 #include "outcome.h"
 
+#include <math.h>
+
 double relative_triangles(const comparison *all, const outcome *own, int row)
 {
     return own->shape.triangles / all->triangles.cases[row];

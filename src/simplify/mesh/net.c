@@ -59,7 +59,8 @@ static inline void add_star(kn_net *net, const kn_node *node, kn_ring *ring)
         const kn_half_edge back = net->edges[kn_previous_edge(spoke)];
         ring->shared += stamp_node(&net->nodes[back.origin], net->stamp);
         ring->blades[ring->count] = (kn_blade){spoke, first, back.origin};
-        ring->count += (kn_triangle_of(spoke) != near) & (kn_triangle_of(spoke) != far);
+        const uint32_t triangle = kn_triangle_of(spoke);
+        ring->count += (triangle != near) & (triangle != far);
         first = back.origin;
         spoke = back.twin;
     } while (spoke != start && spoke != KN_NONE && ring->shared <= 2);
