@@ -4,9 +4,9 @@
 #include "base/error.h"
 
 /* The first pass takes only the easy edges, and the next start from fresh quadrics. */
-static const kn_collapse_effort FIRST_PASS = {.hopeless_cost = 0.8, .tries = 3};
-static const kn_collapse_effort SECOND_PASS = {.hopeless_cost = 1.28, .tries = 4};
-static const kn_collapse_effort SHAKEN_PASS = {.hopeless_cost = 1.7, .tries = 6};
+static const kn_collapse_effort FIRST_PASS = {.hopeless_cost = 0.85, .tries = 3};
+static const kn_collapse_effort SECOND_PASS = {.hopeless_cost = 1.32, .tries = 4};
+static const kn_collapse_effort SHAKEN_PASS = {.hopeless_cost = 1.8, .tries = 6};
 #define SHAKES 9
 
 knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error)

@@ -191,7 +191,7 @@ static void test_bytes_are_the_same_on_every_platform(void **state)
     uint64_t hash = 0;
     for (int i = 0; i < SCENARIO_COUNT; i++)
         hash = 31 * hash + SCENARIOS[i].fingerprint;
-    assert_int_equal(hash, UINT64_C(0x367a5c105ba884a7));
+    assert_int_equal(hash, UINT64_C(0x4f4880acde298ef4));
 }
 
 int main(void)
