@@ -26,7 +26,8 @@ enum {
 #define CELL_SIZE 16.0
 /* Metres that the heart of the island rises in one age. */
 #define UPLIFT 12.0
-/* How far a sample sinks towards the next one downstream in an age, by the root of its catchment.
+/*
+ * How far a sample sinks towards the next one downstream in an age, by the root of its catchment.
  */
 #define ERODIBILITY 0.13
 /* The share of the way to its neighbours' mean that soil creeps in an age. */

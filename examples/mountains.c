@@ -55,8 +55,10 @@ double rolling_noise(double x, double z, int octaves)
     return sum;
 }
 
-/* Musgrave's ridged multifractal: each octave is damped where the last was low, so crests are
- * rough and valleys smooth. */
+/*
+ * Musgrave's ridged multifractal: each octave is damped where the last was low, so crests are rough
+ * and valleys smooth.
+ */
 static double ridged_noise(double x, double z)
 {
     double sum = 0.0, amplitude = 0.55, damping = 1.0;

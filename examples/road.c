@@ -66,19 +66,20 @@ static knoll_status paint(const landscape *land, knoll_preview *preview, knoll_e
 {
     knoll_status status = KNOLL_OK;
     for (size_t i = 0; i < knoll_terrain_chunk_count(land->terrain) && status == KNOLL_OK; i++)
-        status = knoll_preview_add(preview, knoll_terrain_chunk(land->terrain, i)->mesh, error);
+        status = knoll_preview_add(preview, knoll_terrain_chunk(land->terrain, i)->mesh,
+                                   KNOLL_LOOK_GROUND, error);
     for (size_t i = 0; i < knoll_roadway_piece_count(land->roadway) && status == KNOLL_OK; i++)
-        status = knoll_preview_add_as(preview, knoll_roadway_piece(land->roadway, i)->mesh,
-                                      KNOLL_LOOK_ROAD, error);
+        status = knoll_preview_add(preview, knoll_roadway_piece(land->roadway, i)->mesh,
+                                   KNOLL_LOOK_ROAD, error);
     return status;
 }
 
 static knoll_status draw(const landscape *land, view shot, knoll_error *error)
 {
-    knoll_frame frame = KNOLL_FRAME_INIT;
+    knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
     knoll_status status = knoll_path_frame_at(knoll_road_get_info(land->road)->centre_line,
                                               shot.distance, &frame, error);
-    knoll_camera camera = KNOLL_CAMERA_INIT;
+    knoll_preview_camera camera = KNOLL_PREVIEW_CAMERA_INIT;
     camera.width = 560;
     camera.height = 350;
     for (int axis = 0; axis < 3; axis++) {
@@ -125,7 +126,7 @@ static double deepest_cutting(const knoll_road_info *info)
         if (each.kind != KNOLL_STRETCH_GROUND)
             continue;
         for (int metre = (int)each.from + 60; metre < (int)each.to - 60; metre++) {
-            knoll_frame frame = KNOLL_FRAME_INIT;
+            knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
             if (knoll_path_frame_at(info->centre_line, metre, &frame, NULL) != KNOLL_OK)
                 continue;
             const double *at = frame.position;

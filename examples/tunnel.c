@@ -44,7 +44,7 @@ static knoll_status sweep_lining(const knoll_path *path, knoll_mesh **mesh, knol
     return status;
 }
 
-static knoll_status draw(const knoll_mesh *mesh, knoll_camera camera, const char *file,
+static knoll_status draw(const knoll_mesh *mesh, knoll_preview_camera camera, const char *file,
                          knoll_error *error)
 {
     camera.width = 640;
@@ -53,7 +53,7 @@ static knoll_status draw(const knoll_mesh *mesh, knoll_camera camera, const char
     knoll_output *output = NULL;
     knoll_status status = knoll_preview_create_perspective(&camera, NULL, &preview, error);
     if (status == KNOLL_OK)
-        status = knoll_preview_add_as(preview, mesh, KNOLL_LOOK_CONCRETE, error);
+        status = knoll_preview_add(preview, mesh, KNOLL_LOOK_CONCRETE, error);
     if (status == KNOLL_OK)
         status = knoll_output_create(file, NULL, &output, error);
     if (status == KNOLL_OK)
@@ -73,18 +73,18 @@ static knoll_status draw_outside(const knoll_mesh *mesh, knoll_error *error)
         min[axis] = mesh->origin[axis] + mesh->bounds_min[axis];
         max[axis] = mesh->origin[axis] + mesh->bounds_max[axis];
     }
-    knoll_camera camera = KNOLL_CAMERA_INIT;
-    const knoll_status status = knoll_camera_frame(min, max, &camera, error);
+    knoll_preview_camera camera = KNOLL_PREVIEW_CAMERA_INIT;
+    const knoll_status status = knoll_preview_camera_aim(min, max, &camera, error);
     return status == KNOLL_OK ? draw(mesh, camera, "tunnel-outside.png", error) : status;
 }
 
 /* A frame places things along the path: here, the eyes of someone who walks it. */
 static knoll_status draw_inside(const knoll_path *path, const knoll_mesh *mesh, knoll_error *error)
 {
-    knoll_frame frame = KNOLL_FRAME_INIT;
+    knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
     const knoll_status status =
         knoll_path_frame_at(path, knoll_path_node_distance(path, 1), &frame, error);
-    knoll_camera camera = KNOLL_CAMERA_INIT;
+    knoll_preview_camera camera = KNOLL_PREVIEW_CAMERA_INIT;
     camera.field_of_view = 1.0;
     for (int axis = 0; axis < 3; axis++) {
         camera.eye[axis] = frame.position[axis] + frame.up[axis] * EYE_HEIGHT;

@@ -43,7 +43,7 @@ void camera_matrix(const camera *eye, float matrix[4][4])
     matrix[2][3] = (float)(-2.0 * eye->near_distance);
 }
 
-knoll_lod_view camera_view(const camera *eye, double planes[FRUSTUM_SIDES][4])
+knoll_lod_camera camera_view(const camera *eye, double planes[FRUSTUM_SIDES][4])
 {
     float matrix[4][4];
     camera_matrix(eye, matrix);
@@ -55,7 +55,7 @@ knoll_lod_view camera_view(const camera *eye, double planes[FRUSTUM_SIDES][4])
         }
     }
 
-    knoll_lod_view view = KNOLL_LOD_VIEW_INIT;
+    knoll_lod_camera view = KNOLL_LOD_CAMERA_INIT;
     for (int i = 0; i < 3; i++)
         view.position[i] = eye->position[i];
     view.field_of_view = FIELD_OF_VIEW;

@@ -26,6 +26,6 @@ void camera_ray(const camera *eye, double x, double y, double direction[3]);
 void camera_matrix(const camera *eye, float matrix[4][4]);
 
 /* The view borrows `planes`. */
-knoll_lod_view camera_view(const camera *eye, double planes[FRUSTUM_SIDES][4]);
+knoll_lod_camera camera_view(const camera *eye, double planes[FRUSTUM_SIDES][4]);
 
 #endif

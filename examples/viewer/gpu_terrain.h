@@ -1,4 +1,5 @@
-/* Keeps a tree's meshes on the GPU. This is all that an engine's renderer needs to know of knoll.
+/*
+ * Keeps a tree's meshes on the GPU. This is all that an engine's renderer needs to know of knoll.
  */
 #ifndef KNOLL_EXAMPLES_VIEWER_GPU_TERRAIN_H
 #define KNOLL_EXAMPLES_VIEWER_GPU_TERRAIN_H

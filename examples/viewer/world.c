@@ -33,7 +33,7 @@ knoll_status open_world(world *land, const knoll_source *map, knoll_terrain_opti
 knoll_status update_world(world *land, const camera *eye, double seconds, knoll_error *error)
 {
     double planes[FRUSTUM_SIDES][4];
-    const knoll_lod_view view = camera_view(eye, planes);
+    const knoll_lod_camera view = camera_view(eye, planes);
     TRY(knoll_lod_update(land->lod, &view, seconds, error));
     return mirror_frame(knoll_lod_get_frame(land->lod), error);
 }
@@ -102,11 +102,11 @@ static knoll_status end_edit(world *land, knoll_rect changed, knoll_error *error
         const knoll_rect all = take_in_road(take_in_road(changed, &land->road), &road);
         const knoll_source *source =
             road.earthworks ? knoll_earthworks_source(road.earthworks) : &land->ground;
-        status = knoll_lod_end_edit(land->lod, &all, source, error);
+        status = knoll_lod_end_edit(land->lod, source, &all, error);
     }
     if (status != KNOLL_OK) {
         release_road(&road);
-        knoll_lod_end_edit(land->lod, &changed, NULL, NULL);
+        knoll_lod_end_edit(land->lod, NULL, &changed, NULL);
         return status;
     }
     release_road(&land->road);

@@ -3,15 +3,18 @@
  *
  * Rules that hold for the whole library:
  *
- * - Arguments come in one order: inputs, options, outputs, error. A NULL options pointer means
- *   the defaults, and the error may always be NULL.
+ * - Arguments come in one order: the object, inputs, options, outputs, error. A NULL options
+ * pointer means the defaults, and the error may always be NULL.
  * - A call that fails leaves nothing behind, and sets the object that it was to make to NULL.
- * - What comes out through a pointer to a pointer is yours: give it to its `_destroy` function,
- *   which accepts NULL. What comes back as a const pointer belongs to the object that gave it.
+ * - What comes out through a pointer to a pointer is yours: give it to its type's `_destroy`
+ *   function, which accepts NULL. What comes back as a const pointer belongs to the object that
+ * gave it.
  * - What you pass in is borrowed for the call alone, unless its comment says otherwise.
  * - A struct that you fill starts with `struct_size`. Begin from its `_INIT` value, or from another
  *   language call its `_init` function with the struct's size. Later versions only add fields at
  *   the end, and give them their defaults under a program built before them.
+ * - Calls that return a status may fail; the others cannot. Enums are as wide as an int, and later
+ *   versions may add values to them.
  * - There is no global state. Calls on different objects, and calls that take an object as const,
  *   may run at once on any threads. The library never prints, aborts or exits.
  * - Lengths are said to be metres, but any one unit will do.
@@ -113,7 +116,8 @@ typedef void (*knoll_task_fn)(void *argument);
  */
 typedef struct knoll_task_runner {
     size_t struct_size;
-    /** Starts `task(argument)` and returns a handle; or runs it there and then, and returns NULL.
+    /**
+     * Starts `task(argument)` and returns a handle; or runs it there and then, and returns NULL.
      */
     void *(*submit)(void *user, knoll_task_fn task, void *argument);
     /** Says whether the task has finished, without blocking. */
@@ -134,7 +138,7 @@ KNOLL_API void knoll_task_runner_init(knoll_task_runner *runner, size_t struct_s
 #define KNOLL_MAX_THREADS 1024
 
 /** The cores that this process may use. At least 1. */
-KNOLL_API uint32_t knoll_core_count(void);
+KNOLL_API uint32_t knoll_processor_count(void);
 
 /**
  * The default task runner. A call that is given no runner makes a pool for its own use; make one
@@ -190,7 +194,8 @@ KNOLL_API knoll_status knoll_convert_point(double point[3], knoll_convention fro
 
 /* ---- Meshes ---------------------------------------------------------------------------------- */
 
-/** The materials that the library gives. Number your own from KNOLL_MATERIAL_OWN, or reuse these.
+/**
+ * The materials that the library gives. Number your own from KNOLL_MATERIAL_OWN, or reuse these.
  */
 typedef enum knoll_material {
     /** The sides of a sweep, and the ground. */
@@ -249,7 +254,8 @@ typedef struct knoll_mesh {
     /** The box around `positions`. */
     float bounds_min[3];
     float bounds_max[3];
-    /** How far the mesh is from what it was made of, in metres; its maker says how it is measured.
+    /**
+     * How far the mesh is from what it was made of, in metres; its maker says how it is measured.
      */
     float error;
 } knoll_mesh;

@@ -59,7 +59,8 @@ typedef struct knoll_window {
     float max_error;
 } knoll_window;
 
-/** Anything that can give heights: an array, a generator, a file, or a layer over another source.
+/**
+ * Anything that can give heights: an array, a generator, a file, or a layer over another source.
  */
 typedef struct knoll_source {
     size_t struct_size;
@@ -75,7 +76,8 @@ typedef struct knoll_source {
     double cell_size;
     /** Metres between rows. Default 0, for the same as `cell_size`. */
     double cell_size_z;
-    /** Where sample (0, 0) lies, along the rows and along the columns. It goes into mesh origins.
+    /**
+     * Where sample (0, 0) lies, along the rows and along the columns. It goes into mesh origins.
      */
     double origin_x, origin_z;
     /** Whether `read` wants to set floors and ceilings. Default false. */
@@ -319,10 +321,9 @@ KNOLL_API void knoll_normal_map_options_init(knoll_normal_map_options *options, 
 /** Your rectangle of texels, each a byte of red, green and blue. This struct never grows. */
 typedef struct knoll_texels {
     uint8_t *bytes;
-    /** How many bytes there are. */
-    size_t size;
+    size_t byte_count;
     /** Bytes from one row to the next; 0 for packed. */
-    size_t stride;
+    size_t row_stride;
 } knoll_texels;
 
 /**

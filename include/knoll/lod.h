@@ -29,7 +29,8 @@ typedef struct knoll_lod_options {
      * an update. `keep` must be 0, and normals are from the samples. NULL for the defaults.
      */
     const knoll_terrain_options *terrain;
-    /** A node may span KNOLL_MAX_CHUNK_SIZE cells. Default 0: as many as fit, and the map can use.
+    /**
+     * A node may span KNOLL_MAX_CHUNK_SIZE cells. Default 0: as many as fit, and the map can use.
      */
     uint32_t levels;
     knoll_gaps gaps;
@@ -66,30 +67,33 @@ KNOLL_API void knoll_lod_destroy(knoll_lod *lod);
 #define KNOLL_UNTIL_DONE 1e30
 
 /** A camera, in the terrain's convention. */
-typedef struct knoll_lod_view {
+typedef struct knoll_lod_camera {
     size_t struct_size;
     double position[3];
-    /** The vertical field of view in radians, between 0 and pi. Default 60 degrees. */
+    /** The vertical field of camera in radians, between 0 and pi. Default 60 degrees. */
     double field_of_view;
-    /** In pixels, above 0. Defaults 1080 and 2. A node is split if its level's bound covers more.
+    /**
+     * In pixels, above 0. Defaults 1080 and 2. A node is split if its level's bound covers more.
      */
     double screen_height, pixel_error;
-    /** Top nodes further off than this, seen from above, are left out. Default 0, for none; but an
-     * endless map needs it. */
-    double distance;
+    /**
+     * Top nodes further off than this, seen from above, are left out. Default 0, for none; but an
+     * endless map needs it.
+     */
+    double max_distance;
     /**
      * Four doubles for each plane of the frustum, with ax + by + cz + d >= 0 inside. Nodes outside
      * get no detail, and are marked. Default none.
      */
     const double *planes;
     uint32_t plane_count;
-} knoll_lod_view;
+} knoll_lod_camera;
 
 /* clang-format off */
-#define KNOLL_LOD_VIEW_INIT \
-    {sizeof(knoll_lod_view), {0.0, 0.0, 0.0}, 1.0471975511965976, 1080.0, 2.0, 0.0, NULL, 0}
+#define KNOLL_LOD_CAMERA_INIT \
+    {sizeof(knoll_lod_camera), {0.0, 0.0, 0.0}, 1.0471975511965976, 1080.0, 2.0, 0.0, NULL, 0}
 /* clang-format on */
-KNOLL_API void knoll_lod_view_init(knoll_lod_view *view, size_t struct_size);
+KNOLL_API void knoll_lod_camera_init(knoll_lod_camera *camera, size_t struct_size);
 
 /** A mesh to draw. Only the library makes one, so later versions may add fields. */
 typedef struct knoll_lod_part {
@@ -103,7 +107,8 @@ typedef struct knoll_lod_part {
     bool is_visible;
     /** With its bounds, and for a node its error as measured. It has triangles. */
     const knoll_mesh *mesh;
-    /** Yours, such as for a buffer on the GPU. It starts as NULL, and the library never reads it.
+    /**
+     * Yours, such as for a buffer on the GPU. It starts as NULL, and the library never reads it.
      */
     void *user;
 } knoll_lod_part;
@@ -119,8 +124,10 @@ typedef struct knoll_lod_frame {
     /** Those of the frame before that this one has not. They last until the next update. */
     knoll_lod_part *const *went;
     size_t went_count;
-    /** How many nodes are wanted but not yet built. 0 once the detail is all there, or the memory
-     * budget is spent. */
+    /**
+     * How many nodes are wanted but not yet built. 0 once the detail is all there, or the memory
+     * budget is spent.
+     */
     size_t missing;
     uint64_t triangles;
     /** Of all the meshes that are kept. */
@@ -128,15 +135,15 @@ typedef struct knoll_lod_frame {
 } knoll_lod_frame;
 
 /**
- * Chooses the nodes for a view from those that are built, with coarser ones standing in, and has
+ * Chooses the nodes for a camera from those that are built, with coarser ones standing in, and has
  * the missing ones built. On other threads that goes on between updates, and only KNOLL_UNTIL_DONE
  * waits for it. With one thread it happens here: one node, and more until `seconds` have passed. An
  * update that needs no new mesh allocates nothing.
  *
  * If it fails or is cancelled, the frame and its meshes stay as they were.
  */
-KNOLL_API knoll_status knoll_lod_update(knoll_lod *lod, const knoll_lod_view *view, double seconds,
-                                        knoll_error *error);
+KNOLL_API knoll_status knoll_lod_update(knoll_lod *lod, const knoll_lod_camera *camera,
+                                        double seconds, knoll_error *error);
 
 /** That of the last update that succeeded, and empty before. NULL only if `lod` is. */
 KNOLL_API const knoll_lod_frame *knoll_lod_get_frame(const knoll_lod *lod);
@@ -154,8 +161,8 @@ KNOLL_API knoll_status knoll_lod_begin_edit(knoll_lod *lod, knoll_error *error);
  * `source`, unless it is NULL, takes the place of the old one, as when a road is laid. It has the
  * same size, cells and origin. If the call fails, the edit is still open.
  */
-KNOLL_API knoll_status knoll_lod_end_edit(knoll_lod *lod, const knoll_rect *changed,
-                                          const knoll_source *source, knoll_error *error);
+KNOLL_API knoll_status knoll_lod_end_edit(knoll_lod *lod, const knoll_source *source,
+                                          const knoll_rect *changed, knoll_error *error);
 
 /* ---- Queries --------------------------------------------------------------------------------- */
 

@@ -55,24 +55,26 @@ KNOLL_API void knoll_hit_init(knoll_hit *hit, size_t struct_size);
 
 /* ---- One mesh -------------------------------------------------------------------------------- */
 
-/** What makes queries on one mesh fast. Any mesh will do, but it suits those that lie flat. */
-typedef struct knoll_mesh_index knoll_mesh_index;
+/**
+ * A bounding volume hierarchy, which makes queries on one mesh fast. Any mesh will do, but it suits
+ * those that lie flat.
+ */
+typedef struct knoll_bvh knoll_bvh;
 
-/** The mesh is one that the library made, and is borrowed until the index is destroyed. */
-KNOLL_API knoll_status knoll_mesh_index_create(const knoll_mesh *mesh, knoll_convention convention,
-                                               const knoll_allocator *allocator,
-                                               knoll_mesh_index **index, knoll_error *error);
+/** The mesh is one that the library made, and is borrowed until `bvh` is destroyed. */
+KNOLL_API knoll_status knoll_bvh_create(const knoll_mesh *mesh, knoll_convention convention,
+                                        const knoll_allocator *allocator, knoll_bvh **bvh,
+                                        knoll_error *error);
 
-KNOLL_API void knoll_mesh_index_destroy(knoll_mesh_index *index);
+KNOLL_API void knoll_bvh_destroy(knoll_bvh *bvh);
 
 /** The first hit on the mesh. If that has no normals, `normal` is the face's. */
-KNOLL_API knoll_status knoll_mesh_index_cast_ray(const knoll_mesh_index *index,
-                                                 const knoll_ray *ray, knoll_hit *hit,
-                                                 knoll_error *error);
+KNOLL_API knoll_status knoll_bvh_cast_ray(const knoll_bvh *bvh, const knoll_ray *ray,
+                                          knoll_hit *hit, knoll_error *error);
 
 /** The highest place of the mesh straight above or below a point. */
-KNOLL_API knoll_status knoll_mesh_index_probe(const knoll_mesh_index *index, const double point[3],
-                                              knoll_hit *hit, knoll_error *error);
+KNOLL_API knoll_status knoll_bvh_probe(const knoll_bvh *bvh, const double point[3], knoll_hit *hit,
+                                       knoll_error *error);
 
 #ifdef __cplusplus
 }

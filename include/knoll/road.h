@@ -33,7 +33,8 @@ typedef struct knoll_road_nodes {
      * nodes that both have heights, the road does not follow the ground.
      */
     const double *positions;
-    /** For each, how far the right side is lowered, up to 1 either way. Default NULL, by `banking`.
+    /**
+     * For each, how far the right side is lowered, up to 1 either way. Default NULL, by `banking`.
      */
     const double *rolls;
     /** For each, in metres. Default NULL, all the options' width. */
@@ -56,7 +57,7 @@ typedef struct knoll_road_options {
      * Whether heights of yours that are too steep fail with KNOLL_ERROR_LIMIT. Default false: they
      * are kept, and listed in the road's info.
      */
-    bool refuses_steep;
+    bool refuse_steep;
     /** Rise over run, above 0 and up to 10. Default 0.12. */
     double max_grade;
     /** About the length over which the grade changes, in metres. Default 0, for twice the width. */
@@ -134,13 +135,14 @@ KNOLL_API const knoll_road_info *knoll_road_get_info(const knoll_road *road);
 
 typedef struct knoll_classify_options {
     size_t struct_size;
-    /** A tunnel is where the ground is more metres above the road than this. Default 0, for none.
+    /**
+     * A tunnel is where the ground is more metres above the road than this. Default 0, for none.
      */
     double tunnel_depth;
     /** A bridge is where it is more below. Default 0, for none. */
     double bridge_height;
     /** Shorter gaps in either are closed, and then shorter ones dropped. Default 20 m. */
-    double least_length;
+    double min_length;
 } knoll_classify_options;
 
 /* clang-format off */

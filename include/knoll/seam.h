@@ -82,7 +82,8 @@ typedef struct knoll_chunk_vertex {
  */
 typedef struct knoll_unify_report {
     size_t struct_size;
-    /** Your array of `capacity` items. It gets the first of them by z, x and vertex. Default NULL.
+    /**
+     * Your array of `capacity` items. It gets the first of them by z, x and vertex. Default NULL.
      */
     knoll_chunk_vertex *unpartnered;
     /** Default 0, which only counts them. */
@@ -151,11 +152,11 @@ KNOLL_API knoll_status knoll_unify_chunks(const knoll_seam_chunk *chunks, size_t
  * own vertices, with the coarse mesh's origin. Some have no area: they keep it watertight. It may
  * be empty.
  */
-KNOLL_API knoll_status knoll_stitch_create(const knoll_mesh *coarse, knoll_side side,
-                                           const knoll_mesh *const *fine, size_t count,
-                                           knoll_convention convention,
-                                           const knoll_allocator *allocator, knoll_mesh **stitch,
-                                           knoll_error *error);
+KNOLL_API knoll_status knoll_mesh_create_stitch(const knoll_mesh *coarse, knoll_side side,
+                                                const knoll_mesh *const *fine, size_t count,
+                                                knoll_convention convention,
+                                                const knoll_allocator *allocator,
+                                                knoll_mesh **stitch, knoll_error *error);
 
 /**
  * Makes a copy of a chunk with walls that hang from its borders and face outward, as a last submesh

@@ -53,7 +53,8 @@ typedef struct knoll_simplify_options {
      */
     const uint32_t *pins;
     size_t pin_count;
-    /** For each vertex, what the error around it is multiplied by: 0 to 1e6. Default NULL, all 1.
+    /**
+     * For each vertex, what the error around it is multiplied by: 0 to 1e6. Default NULL, all 1.
      */
     const float *weights;
     /**
@@ -134,11 +135,12 @@ KNOLL_API knoll_status knoll_simplify_chain(const knoll_mesh_view *view,
 
 /**
  * The distance beyond which `mesh_error` metres cover less than `pixel_error` pixels, for a camera
- * with a vertical field of view of `fov` radians and a screen `screen_height` pixels high. NaN if
- * the error is negative, the field is not between 0 and pi, or another argument is not above 0.
+ * with a vertical field of view of `field_of_view` radians and a screen `screen_height` pixels
+ * high. NaN if the error is negative, the field is not between 0 and pi, or another argument is not
+ * above 0.
  */
-KNOLL_API double knoll_switch_distance(double mesh_error, double fov, double screen_height,
-                                       double pixel_error);
+KNOLL_API double knoll_switch_distance(double mesh_error, double field_of_view,
+                                       double screen_height, double pixel_error);
 
 /* ---- Replaying collapses --------------------------------------------------------------------- */
 
@@ -211,7 +213,8 @@ typedef struct knoll_simplify_chunk_options {
      * along a border it is your pins that keep the bound.
      */
     const uint8_t *pins[4];
-    /** Largest vertical distance from any sample to the mesh, in metres. At least 0, the default.
+    /**
+     * Largest vertical distance from any sample to the mesh, in metres. At least 0, the default.
      */
     float max_error;
     knoll_effort effort;

@@ -32,12 +32,14 @@ typedef enum knoll_framing {
     KNOLL_FRAMING_MINIMAL = 1
 } knoll_framing;
 
-/** The nodes of a path, in your own arrays, and how to join them. */
+/** The nodes of a path, in your own arrays. */
 typedef struct knoll_path_nodes {
     size_t struct_size;
     size_t count;
-    /** x, y, z of each. One that repeats the one before, to a millionth of the path's size, is
-     * merged. */
+    /**
+     * x, y, z of each. One that repeats the one before, to a millionth of the path's size, is
+     * merged.
+     */
     const double *positions;
     /** For each, how far the profile's right side is lowered. Default NULL, all 0. */
     const double *rolls;
@@ -96,34 +98,36 @@ KNOLL_API double knoll_path_length(const knoll_path *path);
  */
 KNOLL_API double knoll_path_node_distance(const knoll_path *path, size_t node);
 
-/** A place on a path. The profile's (x, y) lies at position + right * x * scale[0] + up * y *
- * scale[1]. */
-typedef struct knoll_frame {
+/**
+ * A place on a path. The profile's (x, y) lies at position + right * x * scale[0] + up * y *
+ * scale[1].
+ */
+typedef struct knoll_path_frame {
     size_t struct_size;
     double distance;
     double position[3];
     /** Of unit length, square to each other, and rolled. */
     double forward[3], right[3], up[3];
     double scale[2];
-} knoll_frame;
+} knoll_path_frame;
 
 /* clang-format off */
-#define KNOLL_FRAME_INIT \
-    {sizeof(knoll_frame), 0.0, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, \
+#define KNOLL_PATH_FRAME_INIT \
+    {sizeof(knoll_path_frame), 0.0, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}, \
      {1.0, 1.0}}
 /* clang-format on */
-KNOLL_API void knoll_frame_init(knoll_frame *frame, size_t struct_size);
+KNOLL_API void knoll_path_frame_init(knoll_path_frame *frame, size_t struct_size);
 
 /**
- * Fills `frame`, which starts as KNOLL_FRAME_INIT. A distance past an end is held to it, or goes on
- * round a closed path. At a corner the frame is the one that leaves it.
+ * Fills `frame`, which starts as KNOLL_PATH_FRAME_INIT. A distance past an end is held to it, or
+ * goes on round a closed path. At a corner the frame is the one that leaves it.
  */
 KNOLL_API knoll_status knoll_path_frame_at(const knoll_path *path, double distance,
-                                           knoll_frame *frame, knoll_error *error);
+                                           knoll_path_frame *frame, knoll_error *error);
 
 /** The same for the place nearest to a point, in time that grows with the number of nodes. */
 KNOLL_API knoll_status knoll_path_frame_nearest(const knoll_path *path, const double point[3],
-                                                knoll_frame *frame, knoll_error *error);
+                                                knoll_path_frame *frame, knoll_error *error);
 
 /* ---- Profiles -------------------------------------------------------------------------------- */
 
@@ -220,8 +224,10 @@ typedef enum knoll_shape {
     KNOLL_SHAPE_TUNNEL = 3
 } knoll_shape;
 
-/** A built-in shape, so many metres wide and high. For a circle or a box, a `height` of 0 is the
- * width. */
+/**
+ * A built-in shape, so many metres wide and high. For a circle or a box, a `height` of 0 is the
+ * width.
+ */
 KNOLL_API knoll_status knoll_profile_create_shape(knoll_shape shape, double width, double height,
                                                   const knoll_profile_options *options,
                                                   knoll_profile **profile, knoll_error *error);
@@ -246,8 +252,10 @@ typedef enum knoll_subdivision {
      * between two, and vertices where a shared normal would face away from a triangle.
      */
     KNOLL_SUBDIVISION_COUNT = 1,
-    /** Every `spacing` metres from the start, and closer where the path turns by over 100 degrees
-     * in that. */
+    /**
+     * Every `spacing` metres from the start, and closer where the path turns by over 100 degrees in
+     * that.
+     */
     KNOLL_SUBDIVISION_SPACING = 2
 } knoll_subdivision;
 
@@ -314,7 +322,7 @@ typedef struct knoll_sweep_report {
     /** The rest is set by the call. This may be more than `capacity`. */
     size_t tight_bend_count;
     /** One at a hard corner counts once, as does the one at which a loop closes. */
-    uint32_t rings;
+    uint32_t ring_count;
     uint32_t vertex_count, index_count;
     /** One for each material of the sides, in rising order, and then one for each cap. */
     uint32_t submesh_count;

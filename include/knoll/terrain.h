@@ -30,7 +30,7 @@ typedef enum knoll_border {
 } knoll_border;
 
 /** The `max_error` that stands for a quarter of the shorter side of a cell. */
-#define KNOLL_QUARTER_CELL 3.402823466e+38F
+#define KNOLL_QUARTER_CELL (-3.402823466e+38F)
 
 /**
  * Sets `wanted` if chunk (x, z) is to be built. Any status but KNOLL_OK, with a message in `error`
@@ -72,8 +72,10 @@ typedef struct knoll_terrain_options {
     knoll_simd simd;
     /** Whether meshes get tangents, which agree across borders as normals do. Default false. */
     bool tangents;
-    /** Threads to use when there is no `runner`: 1 is the calling thread alone. Default 0: all
-     * cores. */
+    /**
+     * Threads to use when there is no `runner`: 1 is the calling thread alone. Default 0: all
+     * cores.
+     */
     uint32_t threads;
     const knoll_task_runner *runner;
     const knoll_allocator *allocator;
@@ -158,19 +160,19 @@ KNOLL_API knoll_status knoll_terrain_get_stats(const knoll_terrain *terrain,
 
 /* ---- Edits ----------------------------------------------------------------------------------- */
 
-/** How an update runs. Each field is as in knoll_terrain_options. */
-typedef struct knoll_update_options {
+/** How an edit is applied. Each field is as in knoll_terrain_options. */
+typedef struct knoll_edit_options {
     size_t struct_size;
     uint32_t threads;
     const knoll_task_runner *runner;
     knoll_progress_fn progress;
     void *progress_user;
-} knoll_update_options;
+} knoll_edit_options;
 
 /* clang-format off */
-#define KNOLL_UPDATE_OPTIONS_INIT {sizeof(knoll_update_options), 0, NULL, NULL, NULL}
+#define KNOLL_EDIT_OPTIONS_INIT {sizeof(knoll_edit_options), 0, NULL, NULL, NULL}
 /* clang-format on */
-KNOLL_API void knoll_update_options_init(knoll_update_options *options, size_t struct_size);
+KNOLL_API void knoll_edit_options_init(knoll_edit_options *options, size_t struct_size);
 
 /**
  * Rebuilds the chunks that depend on the `changed` samples, whose heights, holes or limits are new;
@@ -181,21 +183,21 @@ KNOLL_API void knoll_update_options_init(knoll_update_options *options, size_t s
  * Unchanged meshes keep their addresses, but a knoll_chunk does not. If the call fails or is
  * cancelled, all stays as it was. No other thread may use the terrain meanwhile.
  */
-KNOLL_API knoll_status knoll_terrain_update(knoll_terrain *terrain, const knoll_source *source,
-                                            const knoll_rect *changed,
-                                            const knoll_update_options *options,
-                                            knoll_error *error);
+KNOLL_API knoll_status knoll_terrain_apply_edit(knoll_terrain *terrain, const knoll_source *source,
+                                                const knoll_rect *changed,
+                                                const knoll_edit_options *options,
+                                                knoll_error *error);
 
 /** A chunk whose bytes changed. Only the library makes one, so later versions may add fields. */
 typedef struct knoll_chunk_change {
     int64_t x, z;
-    /** NULL if the chunk came. It lasts until another update succeeds. */
+    /** NULL if the chunk came. It lasts until another edit succeeds. */
     const knoll_mesh *before;
     /** NULL if the chunk went, as it is all hole now. */
     const knoll_mesh *after;
 } knoll_chunk_change;
 
-/** How many chunks changed, came or went in the last update that succeeded. */
+/** How many chunks changed, came or went in the last edit that succeeded. */
 KNOLL_API size_t knoll_terrain_change_count(const knoll_terrain *terrain);
 
 /** Those chunks, row by row. NULL if there is no such change. */
@@ -205,8 +207,9 @@ KNOLL_API const knoll_chunk_change *knoll_terrain_change(const knoll_terrain *te
 /* ---- Queries --------------------------------------------------------------------------------- */
 
 /**
- * Indexes the chunks, on the calling thread; until then the two queries below fail. Once is enough,
- * as knoll_terrain_update keeps the index up. No other thread may use the terrain meanwhile.
+ * Gives each chunk a knoll_bvh, on the calling thread; until then the two queries below fail. Once
+ * is enough, as knoll_terrain_apply_edit keeps them up. No other thread may use the terrain
+ * meanwhile.
  */
 KNOLL_API knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *error);
 
@@ -275,18 +278,18 @@ KNOLL_API void knoll_chunk_builder_destroy(knoll_chunk_builder *builder);
  * indices. Its origin is the first chunk's, and its `error` the largest of theirs. No chunks give a
  * mesh with no vertices. Fails with KNOLL_ERROR_LIMIT if floats cannot tell its vertices apart.
  */
-KNOLL_API knoll_status knoll_collider_create(const knoll_mesh *const *chunks, size_t count,
-                                             const knoll_allocator *allocator,
-                                             knoll_mesh **collider, knoll_error *error);
+KNOLL_API knoll_status knoll_mesh_create_collider(const knoll_mesh *const *chunks, size_t count,
+                                                  const knoll_allocator *allocator,
+                                                  knoll_mesh **collider, knoll_error *error);
 
 /**
  * The same for the chunks of a terrain that lie in a rectangle, which is counted in chunks and may
  * reach off the map. NULL takes them all.
  */
-KNOLL_API knoll_status knoll_terrain_create_collider(const knoll_terrain *terrain,
-                                                     const knoll_rect *chunks,
-                                                     const knoll_allocator *allocator,
-                                                     knoll_mesh **collider, knoll_error *error);
+KNOLL_API knoll_status knoll_terrain_build_collider(const knoll_terrain *terrain,
+                                                    const knoll_rect *chunks,
+                                                    const knoll_allocator *allocator,
+                                                    knoll_mesh **collider, knoll_error *error);
 
 #ifdef __cplusplus
 }

@@ -9,7 +9,8 @@ enum {
     JOBS_PER_THREAD = 64
 };
 
-/* A task and its handle. It lies in the queue, is running, is finished, or lies in the free list.
+/*
+ * A task and its handle. It lies in the queue, is running, is finished, or lies in the free list.
  */
 typedef struct job {
     struct job *next;
@@ -36,7 +37,7 @@ struct knoll_thread_pool {
     kn_thread threads[];
 };
 
-uint32_t knoll_core_count(void)
+uint32_t knoll_processor_count(void)
 {
     const long cores = KN_HAS_THREADS ? kn_usable_cores() : 1;
     return cores < 1 ? 1 : (uint32_t)cores;

@@ -51,7 +51,7 @@ knoll_status kn_resolve_threads(uint32_t *threads, knoll_error *error)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "threads is %lu, but must be at most %d",
                        (unsigned long)*threads, KNOLL_MAX_THREADS);
     if (*threads == 0 || !KN_HAS_THREADS) {
-        const uint32_t cores = knoll_core_count();
+        const uint32_t cores = knoll_processor_count();
         *threads = cores < KNOLL_MAX_THREADS ? cores : KNOLL_MAX_THREADS;
     }
     return KNOLL_OK;

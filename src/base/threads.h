@@ -49,7 +49,8 @@ void kn_condition_wake_all(kn_condition *condition);
 /* On a clock that never goes back. */
 double kn_seconds(void);
 
-/* The cores in this process's affinity mask, where there is one. Under 1 if the system is silent.
+/*
+ * The cores in this process's affinity mask, where there is one. Under 1 if the system is silent.
  */
 long kn_usable_cores(void);
 

@@ -204,7 +204,7 @@ static knoll_status mesh_on_threads(baking *job, knoll_error *error)
     knoll_thread_pool *pool = NULL;
     knoll_task_runner runner;
     if (options.threads == 0)
-        options.threads = knoll_core_count();
+        options.threads = knoll_processor_count();
     if (options.threads > 1) {
         TRY(knoll_thread_pool_create(options.threads, NULL, &pool, error));
         runner = stopwatch_runner(&job->watch, knoll_thread_pool_runner(pool));
@@ -244,7 +244,7 @@ static knoll_status write_piece(void *user, const knoll_scene_node *node, knoll_
 {
     baking *job = user;
     if (job->pictures.preview)
-        TRY(knoll_preview_add_as(job->pictures.preview, node->mesh, KNOLL_LOOK_ROAD, error));
+        TRY(knoll_preview_add(job->pictures.preview, node->mesh, KNOLL_LOOK_ROAD, error));
     return job->scene ? knoll_scene_writer_add(job->scene, node, error)
                       : add_piece_to_folder(&job->folder, node, 0, error);
 }

@@ -55,7 +55,7 @@ static bool reads_once(const bake_request *request)
 static size_t cache_for_one_pass(const bake_request *request)
 {
     const uint64_t threads =
-        request->terrain.threads ? request->terrain.threads : knoll_core_count();
+        request->terrain.threads ? request->terrain.threads : knoll_processor_count();
     const uint64_t side = (uint64_t)request->terrain.chunk_size << request->levels.first;
     const uint64_t for_chunks = CACHED_CHUNKS_PER_THREAD * side * side * sizeof(float);
     const uint64_t size =
@@ -68,7 +68,7 @@ static knoll_status open_map(bake_ground *ground, bake_request *request, knoll_e
 {
     const bool overlaps = reads_once(request);
     if (overlaps)
-        request->reading.options.cache_size = cache_for_one_pass(request);
+        request->reading.options.cache_bytes = cache_for_one_pass(request);
     TRY(open_heightmap(&request->reading, &ground->map, error));
     ground->source = knoll_heightmap_source(ground->map);
     if (overlaps)

@@ -76,7 +76,7 @@ knoll_status embed_pictures(const bake_pictures *pictures, const bake_request *r
 knoll_status paint_chunk(bake_pictures *pictures, const knoll_chunk *chunk, knoll_error *error)
 {
     if (pictures->preview)
-        TRY(knoll_preview_add(pictures->preview, chunk->mesh, error));
+        TRY(knoll_preview_add(pictures->preview, chunk->mesh, KNOLL_LOOK_GROUND, error));
     if (pictures->normals)
         TRY(knoll_normal_map_writer_add(pictures->normals, chunk, error));
     return KNOLL_OK;

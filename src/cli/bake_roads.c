@@ -34,8 +34,8 @@ static knoll_status fit_road(bake_roads *roads, size_t index, const road_request
     const knoll_path_file_info *info = knoll_path_file_get_info(roads->files[index]);
     knoll_road_options options = KNOLL_ROAD_OPTIONS_INIT;
     options.closed = request->closed || info->closed;
-    options.refuses_steep = request->max_grade > 0.0;
-    if (options.refuses_steep)
+    options.refuse_steep = request->max_grade > 0.0;
+    if (options.refuse_steep)
         options.max_grade = request->max_grade;
     options.banking = request->banking_degrees * RADIANS_IN_DEGREE;
     options.width = request->width;
@@ -154,7 +154,7 @@ static void say_steep_stretches(const char *path, const knoll_road_info *info)
             defaults.max_grade * PERCENT, count, count == 1 ? "" : "s");
     for (size_t i = 0; i < count && i < LISTED_STRETCHES; i++) {
         const knoll_range steep = info->steep[i];
-        knoll_frame frame = KNOLL_FRAME_INIT;
+        knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
         if (knoll_path_frame_at(info->centre_line, (steep.from + steep.to) / 2, &frame, NULL) ==
             KNOLL_OK)
             say("  from %.1f to %.1f m along it, near x %.1f, z %.1f", steep.from, steep.to,

@@ -129,7 +129,7 @@ knoll_status mesh_view(const knoll_source *source, const knoll_terrain_options *
     /* The file depends on the camera alone: not on memory, nor on which node was done first. */
     options.memory_budget = UINT64_MAX;
     options.hysteresis = 0.0;
-    knoll_lod_view view = KNOLL_LOD_VIEW_INIT;
+    knoll_lod_camera view = KNOLL_LOD_CAMERA_INIT;
     memcpy(view.position, request->camera, sizeof view.position);
     view.pixel_error = request->pixel_error;
 

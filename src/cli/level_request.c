@@ -46,7 +46,7 @@ static knoll_status read_view(level_request *request, knoll_error *error)
         text = end + 1;
     }
     if (request->pixel_error == 0.0)
-        request->pixel_error = ((knoll_lod_view)KNOLL_LOD_VIEW_INIT).pixel_error;
+        request->pixel_error = ((knoll_lod_camera)KNOLL_LOD_CAMERA_INIT).pixel_error;
     return KNOLL_OK;
 }
 

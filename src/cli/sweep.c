@@ -192,11 +192,11 @@ static knoll_status write_picture(const sweeping *job, knoll_error *error)
     for (uint32_t i = 0; i < job->mesh->submesh_count; i++)
         if (job->mesh->submeshes[i].material == KNOLL_MATERIAL_KERB)
             look = KNOLL_LOOK_ROAD;
-    knoll_camera camera = KNOLL_CAMERA_INIT;
+    knoll_preview_camera camera = KNOLL_PREVIEW_CAMERA_INIT;
     knoll_preview *preview;
-    TRY(knoll_camera_frame(min, max, &camera, error));
+    TRY(knoll_preview_camera_aim(min, max, &camera, error));
     TRY(knoll_preview_create_perspective(&camera, NULL, &preview, error));
-    knoll_status status = knoll_preview_add_as(preview, job->mesh, look, error);
+    knoll_status status = knoll_preview_add(preview, job->mesh, look, error);
     if (status == KNOLL_OK)
         status = knoll_preview_write(preview, job->picture_file, error);
     knoll_preview_destroy(preview);
@@ -205,8 +205,8 @@ static knoll_status write_picture(const sweeping *job, knoll_error *error)
 
 static json_t *stats_as_json(const sweeping *job)
 {
-    return json_pack("{sI sI sI sf sb sI sf}", "rings", (json_int_t)job->report.rings, "triangles",
-                     (json_int_t)(job->mesh->index_count / 3), "vertices",
+    return json_pack("{sI sI sI sf sb sI sf}", "rings", (json_int_t)job->report.ring_count,
+                     "triangles", (json_int_t)(job->mesh->index_count / 3), "vertices",
                      (json_int_t)job->mesh->vertex_count, "length", knoll_path_length(job->path),
                      "closed", job->closed, "tight_bends", (json_int_t)job->report.tight_bend_count,
                      "mesh_seconds", job->seconds);
@@ -221,7 +221,7 @@ static void say_tight_bends(const sweeping *job)
             count, count == 1 ? "" : "s");
     for (size_t i = 0; i < count && i < LISTED_BENDS; i++) {
         const knoll_range bend = job->bends[i];
-        knoll_frame frame = KNOLL_FRAME_INIT;
+        knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
         if (knoll_path_frame_at(job->path, (bend.from + bend.to) / 2, &frame, NULL) == KNOLL_OK)
             say("  from %g to %g m along it, near %.2f, %.2f, %.2f", bend.from, bend.to,
                 frame.position[0], frame.position[1], frame.position[2]);
@@ -244,7 +244,7 @@ static void say_summary(const sweeping *job)
         say("note: the path ends where it starts, so it is swept as a loop; --cut gives it ends");
     say_tight_bends(job);
     say("%s: %g m, %u rings, %u triangles", job->request->output, knoll_path_length(job->path),
-        job->report.rings, job->mesh->index_count / 3);
+        job->report.ring_count, job->mesh->index_count / 3);
 }
 
 static knoll_status sweep(sweeping *job, knoll_error *error)

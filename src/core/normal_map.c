@@ -50,7 +50,8 @@ static uint8_t encode(double value)
 static void paint(const painting *job, int32_t x, int32_t z, kn_vector normal)
 {
     const kn_vector unit = kn_unit_or(normal, (kn_vector){0.0, 0.0, 1.0});
-    uint8_t *texel = job->texels.bytes + (size_t)z * job->texels.stride + (size_t)x * TEXEL_SIZE;
+    uint8_t *texel =
+        job->texels.bytes + (size_t)z * job->texels.row_stride + (size_t)x * TEXEL_SIZE;
     texel[0] = encode(unit.x);
     texel[1] = encode(unit.y);
     texel[2] = encode(unit.z);
@@ -137,7 +138,8 @@ static knoll_status paint_tangent_space(const painting *job, knoll_error *error)
     const uint8_t level[TEXEL_SIZE] = {MID_BYTE, MID_BYTE, UINT8_MAX};
     for (size_t z = 0; z < (size_t)job->patch.cells_z; z++)
         for (size_t x = 0; x < (size_t)job->patch.cells_x; x++)
-            memcpy(job->texels.bytes + z * job->texels.stride + x * TEXEL_SIZE, level, TEXEL_SIZE);
+            memcpy(job->texels.bytes + z * job->texels.row_stride + x * TEXEL_SIZE, level,
+                   TEXEL_SIZE);
     for (const uint32_t *corners = mesh->indices; corners != mesh->indices + mesh->index_count;
          corners += 3)
         if (locate(job, corners[0], at) && locate(job, corners[1], at + 1) &&
@@ -162,12 +164,14 @@ static knoll_status adopt_texels(knoll_texels *own, const knoll_texels *texels,
     KN_REQUIRE(texels->bytes, error);
     const size_t row = (size_t)(rect->width - 1) * TEXEL_SIZE;
     const size_t rows = (size_t)(rect->height - 1);
-    *own = (knoll_texels){texels->bytes, texels->size, texels->stride ? texels->stride : row};
-    if (own->stride < row || own->size < row || (own->size - row) / own->stride < rows - 1)
+    *own = (knoll_texels){texels->bytes, texels->byte_count,
+                          texels->row_stride ? texels->row_stride : row};
+    if (own->row_stride < row || own->byte_count < row ||
+        (own->byte_count - row) / own->row_stride < rows - 1)
         return KN_FAIL(error, KNOLL_ERROR_LIMIT,
                        "texels has %zu bytes with a stride of %zu, but the chunk takes %zu rows of "
                        "%zu bytes",
-                       own->size, own->stride, rows, row);
+                       own->byte_count, own->row_stride, rows, row);
     return KNOLL_OK;
 }
 

@@ -117,8 +117,10 @@ static inline bool kn_line_can_break(const kn_patch *patch)
     return patch->hard || patch->survey.has_no_data;
 }
 
-/* Whether sample i must be a vertex: the line ends there, its limits are hard, or a hole starts or
- * ends beside it. */
+/*
+ * Whether sample i must be a vertex: the line ends there, its limits are hard, or a hole starts or
+ * ends beside it.
+ */
 static inline bool kn_line_breaks_at(const kn_patch *patch, const kn_line *line, int32_t i)
 {
     return i == 0 || i == line->cells ||

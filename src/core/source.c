@@ -203,7 +203,8 @@ static knoll_status survey_slowly(const knoll_window *window, kn_survey *survey,
     return KNOLL_OK;
 }
 
-/* Most windows of a source with limits have none, and the compiler can vectorise this look at them.
+/*
+ * Most windows of a source with limits have none, and the compiler can vectorise this look at them.
  */
 static bool row_has_limits(const knoll_window *window, size_t first)
 {

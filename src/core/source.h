@@ -33,8 +33,10 @@ bool kn_find_range(const float *heights, size_t width, size_t rows, size_t strid
 knoll_status kn_source_fill(const knoll_source *source, const knoll_window *window,
                             kn_survey *survey, knoll_error *error);
 
-/* Adopts a source in place of `own`, which is left alone unless they have one size, cell and
- * origin. */
+/*
+ * Adopts a source in place of `own`, which is left alone unless they have one size, cell and
+ * origin.
+ */
 knoll_status kn_source_replace(knoll_source *own, const knoll_source *given, knoll_error *error);
 
 #endif

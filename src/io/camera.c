@@ -17,12 +17,13 @@ static const double GRAZING_LIGHT = 0.55;
 static const double THREE_QUARTERS[3] = {0.48, 0.6, 0.64};
 static const double FRAMED_SHARE = 0.96;
 
-void knoll_camera_init(knoll_camera *camera, size_t struct_size)
+void knoll_preview_camera_init(knoll_preview_camera *camera, size_t struct_size)
 {
-    kn_io_init_sized(camera, struct_size, &(knoll_camera)KNOLL_CAMERA_INIT);
+    kn_io_init_sized(camera, struct_size, &(knoll_preview_camera)KNOLL_PREVIEW_CAMERA_INIT);
 }
 
-static knoll_status read_camera(knoll_camera *own, const knoll_camera *given, knoll_error *error)
+static knoll_status read_camera(knoll_preview_camera *own, const knoll_preview_camera *given,
+                                knoll_error *error)
 {
     if (!given)
         return KN_FAIL_NULL(error, "camera");
@@ -50,12 +51,12 @@ static void face_along(kn_lens *lens, const double direction[3], double length)
     kn_cross(lens->right, lens->forward, lens->up);
 }
 
-knoll_status knoll_camera_frame(const double min[3], const double max[3], knoll_camera *camera,
-                                knoll_error *error)
+knoll_status knoll_preview_camera_aim(const double min[3], const double max[3],
+                                      knoll_preview_camera *camera, knoll_error *error)
 {
     if (!min || !max)
         return KN_FAIL_NULL(error, min ? "max" : "min");
-    knoll_camera own = KNOLL_CAMERA_INIT;
+    knoll_preview_camera own = KNOLL_PREVIEW_CAMERA_INIT;
     KN_TRY(read_camera(&own, camera, error));
     const double sides[3] = {max[0] - min[0], max[1] - min[1], max[2] - min[2]};
     if (!isnormal(kn_dot(sides, sides)) || sides[0] < 0.0 || sides[1] < 0.0 || sides[2] < 0.0)
@@ -84,10 +85,10 @@ knoll_status knoll_camera_frame(const double min[3], const double max[3], knoll_
     return kn_io_write_sized(camera, &own, "camera", error);
 }
 
-knoll_status kn_lens_set_up(const knoll_camera *camera, kn_lens *lens, kn_canvas *canvas,
+knoll_status kn_lens_set_up(const knoll_preview_camera *camera, kn_lens *lens, kn_canvas *canvas,
                             knoll_error *error)
 {
-    knoll_camera own = KNOLL_CAMERA_INIT;
+    knoll_preview_camera own = KNOLL_PREVIEW_CAMERA_INIT;
     KN_TRY(read_camera(&own, camera, error));
     double ahead[3];
     for (int axis = 0; axis < 3; axis++) {

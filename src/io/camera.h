@@ -14,7 +14,7 @@ typedef struct kn_lens {
 } kn_lens;
 
 /* Checks the camera, and gives the canvas its size and its light. */
-knoll_status kn_lens_set_up(const knoll_camera *camera, kn_lens *lens, kn_canvas *canvas,
+knoll_status kn_lens_set_up(const knoll_preview_camera *camera, kn_lens *lens, kn_canvas *canvas,
                             knoll_error *error);
 
 /* Until kn_lens_triangle projects it, the corner's x, y and nearness are right, up and depth. */

@@ -1,4 +1,5 @@
-/* What a folder records of a node: in the node's own file, so it can be reused, and in the index.
+/*
+ * What a folder records of a node: in the node's own file, so it can be reused, and in the index.
  */
 #ifndef KNOLL_SRC_IO_FOLDER_INDEX_H
 #define KNOLL_SRC_IO_FOLDER_INDEX_H

@@ -92,7 +92,7 @@ knoll_status knoll_preview_create(const double min[2], const double max[2],
     return allocate(&fresh, preview, error);
 }
 
-knoll_status knoll_preview_create_perspective(const knoll_camera *camera,
+knoll_status knoll_preview_create_perspective(const knoll_preview_camera *camera,
                                               const knoll_preview_options *options,
                                               knoll_preview **preview, knoll_error *error)
 {
@@ -197,13 +197,8 @@ static knoll_status draw_border(knoll_preview *preview, const knoll_mesh *mesh, 
     return KNOLL_OK;
 }
 
-knoll_status knoll_preview_add(knoll_preview *preview, const knoll_mesh *mesh, knoll_error *error)
-{
-    return knoll_preview_add_as(preview, mesh, KNOLL_LOOK_GROUND, error);
-}
-
-knoll_status knoll_preview_add_as(knoll_preview *preview, const knoll_mesh *mesh, knoll_look look,
-                                  knoll_error *error)
+knoll_status knoll_preview_add(knoll_preview *preview, const knoll_mesh *mesh, knoll_look look,
+                               knoll_error *error)
 {
     if (!preview)
         return KN_FAIL_NULL(error, "preview");

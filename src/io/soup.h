@@ -51,7 +51,8 @@ void kn_soup_add_point(kn_soup *soup, const double point[3], const double *colou
                        uint32_t channels);
 void kn_soup_add_normal(kn_soup *soup, const double direction[3]);
 
-/* Cuts a polygon, which may be concave, into triangles. It has 3 corners or more, and uses them up.
+/*
+ * Cuts a polygon, which may be concave, into triangles. It has 3 corners or more, and uses them up.
  */
 void kn_soup_add_polygon(kn_soup *soup, kn_corner *corners, size_t count, uint32_t material);
 

@@ -19,8 +19,10 @@ typedef struct kn_column {
 
 typedef struct kn_table {
     kn_text text;
-    /* The columns that are wanted, up to one without names. A file without a header has the first
-     * two or three. */
+    /*
+     * The columns that are wanted, up to one without names. A file without a header has the first
+     * two or three.
+     */
     const kn_column *columns;
     /* For each of them: whether the file has it, its field, and its value in the present row. */
     bool has[KN_MAX_COLUMNS];
@@ -29,8 +31,10 @@ typedef struct kn_table {
     size_t row_count, field_count;
     char separator;
     bool separator_is_known;
-    /* Lines, or 0: the header, a row of names that were not understood, and the first number with
-     * each decimal mark. */
+    /*
+     * Lines, or 0: the header, a row of names that were not understood, and the first number with
+     * each decimal mark.
+     */
     size_t header_line, strange_line, point_line, comma_line;
     size_t strange_count;
     /* Whether some comma cannot be one between thousands. */

@@ -108,8 +108,10 @@ knoll_status knoll_skirt_depths(uint32_t level, int64_t x, int64_t z, uint32_t l
     /* Only their low bits matter. */
     const int64_t lines[] = {z % 4096, z % 4096 + 1, x % 4096, x % 4096 + 1};
     for (int side = 0; side < 4; side++) {
-        /* Nodes of one level meet exactly, so without a coarser neighbour the worst is the next
-         * finer. */
+        /*
+         * Nodes of one level meet exactly, so without a coarser neighbour the worst is the next
+         * finer.
+         */
         const uint32_t coarser = halvings(lines[side], levels - 1 - level);
         const double share =
             coarser > 0 ? (double)(1U << (level + coarser)) : 0.5 * (double)(1U << level);

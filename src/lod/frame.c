@@ -1,11 +1,13 @@
-/* From a plan to the frame that the caller sees. All that can fail is done before any of it
- * changes. */
+/*
+ * From a plan to the frame that the caller sees. All that can fail is done before any of it
+ * changes.
+ */
 #include "base/error.h"
 #include "lod/lod.h"
 
-static bool is_visible(const knoll_lod_view *view, const knoll_mesh *mesh)
+static bool is_visible(const knoll_lod_camera *camera, const knoll_mesh *mesh)
 {
-    if (view->plane_count == 0)
+    if (camera->plane_count == 0)
         return true;
     double low[3];
     double high[3];
@@ -13,7 +15,7 @@ static bool is_visible(const knoll_lod_view *view, const knoll_mesh *mesh)
         low[axis] = mesh->origin[axis] + mesh->bounds_min[axis];
         high[axis] = mesh->origin[axis] + mesh->bounds_max[axis];
     }
-    return kn_view_sees(view, low, high);
+    return kn_view_sees(camera, low, high);
 }
 
 static void swap_lists(kn_list *one, kn_list *other)
@@ -48,7 +50,7 @@ static void commit_nodes(knoll_lod *lod)
     lod->kept_since = lod->update_number;
 }
 
-static void commit_parts(knoll_lod *lod, const knoll_lod_view *view)
+static void commit_parts(knoll_lod *lod, const knoll_lod_camera *camera)
 {
     lod->came.count = lod->went.count = 0;
     lod->frame.triangles = 0;
@@ -57,7 +59,7 @@ static void commit_parts(knoll_lod *lod, const knoll_lod_view *view)
         if (part->frame + 1 != lod->frame_number)
             kn_list_add(&lod->came, part);
         part->frame = lod->frame_number;
-        part->shown.is_visible = is_visible(view, part->shown.mesh);
+        part->shown.is_visible = is_visible(camera, part->shown.mesh);
         lod->frame.triangles += part->shown.mesh->index_count / 3;
     }
     for (size_t i = 0; i < lod->parts.count; i++)
@@ -77,7 +79,7 @@ void kn_lod_show_lists(knoll_lod *lod)
     frame->went_count = lod->went.count;
 }
 
-knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_view *view, knoll_error *error)
+knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_camera *camera, knoll_error *error)
 {
     lod->next_parts.count = 0;
     for (size_t i = 0; i < lod->chosen.count; i++) {
@@ -89,7 +91,7 @@ knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_view *view, knoll_er
         KN_TRY(kn_lod_stitch(lod, error));
 
     commit_nodes(lod);
-    commit_parts(lod, view);
+    commit_parts(lod, camera);
     kn_lod_index_frame(lod);
     kn_lod_show_lists(lod);
     kn_lod_evict(lod);

@@ -21,11 +21,12 @@ typedef struct kn_node_key {
 typedef struct kn_part {
     /* First, so that the frame's pointers are also pointers to these. */
     knoll_lod_part shown;
-    knoll_mesh_index *index;
+    knoll_bvh *index;
     uint64_t bytes;
     /* The last frame that had it; 0 for none. */
     uint64_t frame;
-    /* A node's stitches, the last used first; a stitch's next; or the next of those that are to go.
+    /*
+     * A node's stitches, the last used first; a stitch's next; or the next of those that are to go.
      */
     struct kn_part *stitches, *next;
     /* Of a stitch: a hash of its side and of the parts across it. */
@@ -42,8 +43,10 @@ typedef struct kn_lod_node {
     float low, high;
     /* Whether the source has changed since the newer of its parts was built. */
     bool is_stale;
-    /* The last frames that drew and split it, plans that chose and split it, and update that used
-     * it. */
+    /*
+     * The last frames that drew and split it, plans that chose and split it, and update that used
+     * it.
+     */
     uint64_t drawn, split, chosen, parted, used;
     struct kn_lod_node *next_in_bucket, *older, *newer;
 } kn_lod_node;
@@ -91,7 +94,8 @@ struct knoll_lod {
     kn_tasks tasks;
     kn_building *buildings;
     size_t building_count;
-    /* An update has begun on the drawn nodes that are stale; or their successors all fit together.
+    /*
+     * An update has begun on the drawn nodes that are stale; or their successors all fit together.
      */
     bool is_rebuilding, is_swap_due;
 
@@ -138,7 +142,7 @@ void kn_part_destroy(const knoll_lod *lod, kn_part *part);
 /* ---- The steps of an update ---- */
 
 /* Chooses among the nodes that are built, and wishes for those that are not. Allocates nothing. */
-void kn_lod_plan(knoll_lod *lod, const knoll_lod_view *view);
+void kn_lod_plan(knoll_lod *lod, const knoll_lod_camera *camera);
 
 /* Wishes for the drawn nodes that are stale. Returns whether there are any. */
 bool kn_lod_wish_for_stale(knoll_lod *lod);
@@ -158,7 +162,7 @@ knoll_status kn_lod_collect(knoll_lod *lod, kn_patience patience, knoll_error *e
 knoll_status kn_lod_stitch(knoll_lod *lod, knoll_error *error);
 
 /* Makes the plan the frame. */
-knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_view *view, knoll_error *error);
+knoll_status kn_lod_publish(knoll_lod *lod, const knoll_lod_camera *camera, knoll_error *error);
 
 /* Lets queries see the frame that has just been made. */
 void kn_lod_index_frame(knoll_lod *lod);
@@ -166,11 +170,11 @@ void kn_lod_index_frame(knoll_lod *lod);
 /* Points the frame at its lists, wherever they now are. */
 void kn_lod_show_lists(knoll_lod *lod);
 
-/* The top nodes that a view may need, counted in nodes. */
-knoll_rect kn_lod_tops_in_reach(const knoll_lod *lod, const knoll_lod_view *view);
+/* The top nodes that a camera may need, counted in nodes. */
+knoll_rect kn_lod_tops_in_reach(const knoll_lod *lod, const knoll_lod_camera *camera);
 
-/* Whether a box, from the least corner to the greatest, reaches into the view's frustum. */
-bool kn_view_sees(const knoll_lod_view *view, const double low[3], const double high[3]);
+/* Whether a box, from the least corner to the greatest, reaches into the camera's frustum. */
+bool kn_view_sees(const knoll_lod_camera *camera, const double low[3], const double high[3]);
 
 static inline void kn_list_add(kn_list *list, void *item)
 {

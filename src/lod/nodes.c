@@ -20,7 +20,7 @@ knoll_status kn_part_create(const knoll_lod *lod, kn_node_key key, knoll_mesh *m
                        .bytes = sizeof **part + sizeof *mesh +
                                 sizeof(float) * (floats * mesh->vertex_count + mesh->index_count)};
     const knoll_status status =
-        kn_mesh_index_create(mesh, &lod->recipes[0].layout, &(*part)->index, error);
+        kn_bvh_create(mesh, &lod->recipes[0].layout, &(*part)->index, error);
     if (status == KNOLL_OK) {
         (*part)->bytes += (*part)->index->bytes;
     } else {
@@ -34,7 +34,7 @@ void kn_part_destroy(const knoll_lod *lod, kn_part *part)
 {
     if (!part)
         return;
-    knoll_mesh_index_destroy(part->index);
+    knoll_bvh_destroy(part->index);
     knoll_mesh_destroy((knoll_mesh *)part->shown.mesh);
     kn_release(&lod->allocator, part);
 }
@@ -119,7 +119,8 @@ static bool reserve(kn_list *list, const knoll_allocator *allocator, uint64_t co
     return true;
 }
 
-/* Every list has room for as many nodes as there are buckets, so choosing among them cannot fail.
+/*
+ * Every list has room for as many nodes as there are buckets, so choosing among them cannot fail.
  */
 static bool make_room(knoll_lod *lod)
 {

@@ -1,4 +1,4 @@
-/* Choosing the nodes for a view. */
+/* Choosing the nodes for a camera. */
 #include "base/angle.h"
 #include "lod/lod.h"
 
@@ -8,16 +8,16 @@
 
 typedef struct planner {
     knoll_lod *lod;
-    const knoll_lod_view *view;
+    const knoll_lod_camera *camera;
     /* The distance at which a metre covers the pixels that are allowed. */
     double reach;
     bool may_grow;
 } planner;
 
-bool kn_view_sees(const knoll_lod_view *view, const double low[3], const double high[3])
+bool kn_view_sees(const knoll_lod_camera *camera, const double low[3], const double high[3])
 {
-    for (size_t i = 0; i < view->plane_count; i++) {
-        const double *plane = view->planes + 4 * i;
+    for (size_t i = 0; i < camera->plane_count; i++) {
+        const double *plane = camera->planes + 4 * i;
         double farthest = plane[3];
         for (int axis = 0; axis < 3; axis++)
             farthest += plane[axis] * (plane[axis] > 0.0 ? high[axis] : low[axis]);
@@ -118,11 +118,11 @@ static double urgency_of(const planner *work, const kn_lod_node *node)
     plan_box(lod, node->key, low, high);
     low[lod->axes->up_axis] = node->low - bound;
     high[lod->axes->up_axis] = node->high + bound;
-    if (!kn_view_sees(work->view, low, high))
+    if (!kn_view_sees(work->camera, low, high))
         return 0.0;
     const double slack = was_split(lod, node) ? 1.0 + lod->options.hysteresis : 1.0;
     return slack * bound * work->reach /
-           kn_max(distance_to(work->view->position, low, high), 1e-30);
+           kn_max(distance_to(work->camera->position, low, high), 1e-30);
 }
 
 /* Keeps those that are ready, and wishes for the others. */
@@ -167,7 +167,8 @@ static bool is_held(const knoll_lod *lod, const kn_lod_node *node)
     return false;
 }
 
-/* A stale node that is not held was split in the last frame, and so has children that can be drawn.
+/*
+ * A stale node that is not held was split in the last frame, and so has children that can be drawn.
  */
 static bool is_to_split(const planner *work, kn_lod_node *node)
 {
@@ -207,10 +208,11 @@ static void visit_top(const planner *work, kn_node_key key)
     double low[3];
     double high[3];
     plan_box(lod, key, low, high);
-    low[lod->axes->up_axis] = high[lod->axes->up_axis] = work->view->position[lod->axes->up_axis];
-    const double distance = distance_to(work->view->position, low, high);
+    low[lod->axes->up_axis] = high[lod->axes->up_axis] = work->camera->position[lod->axes->up_axis];
+    const double distance = distance_to(work->camera->position, low, high);
     const bool was_shown = node && (was_split(lod, node) || node->drawn == lod->frame_number);
-    const double most = work->view->distance * (was_shown ? 1.0 + lod->options.hysteresis : 1.0);
+    const double most =
+        work->camera->max_distance * (was_shown ? 1.0 + lod->options.hysteresis : 1.0);
     if (most > 0.0 && distance > most)
         return;
     if (was_shown || (node && !node->is_stale && !lod->is_amid_edit))
@@ -230,28 +232,28 @@ bool kn_lod_wish_for_stale(knoll_lod *lod)
     return lod->missing > 0;
 }
 
-static void visit_tops(knoll_lod *lod, const knoll_lod_view *view, bool may_grow)
+static void visit_tops(knoll_lod *lod, const knoll_lod_camera *camera, bool may_grow)
 {
-    const kn_turn half = kn_turn_by(0.5 * view->field_of_view);
-    const planner work = {lod, view,
-                          0.5 * view->screen_height * half.cosine / (half.sine * view->pixel_error),
-                          may_grow};
+    const kn_turn half = kn_turn_by(0.5 * camera->field_of_view);
+    const planner work = {
+        lod, camera, 0.5 * camera->screen_height * half.cosine / (half.sine * camera->pixel_error),
+        may_grow};
     lod->plan_number++;
     lod->bytes_in_use = lod->chosen.count = lod->parents.count = 0;
     lod->is_amid_edit = kn_lod_wish_for_stale(lod);
-    const knoll_rect tops = kn_lod_tops_in_reach(lod, view);
+    const knoll_rect tops = kn_lod_tops_in_reach(lod, camera);
     for (int64_t z = tops.z; z < tops.z + tops.height; z++)
         for (int64_t x = tops.x; x < tops.x + tops.width; x++)
             visit_top(&work, (kn_node_key){lod->options.levels - 1, x, z});
 }
 
-void kn_lod_plan(knoll_lod *lod, const knoll_lod_view *view)
+void kn_lod_plan(knoll_lod *lod, const knoll_lod_camera *camera)
 {
     const bool had_room = lod->bytes_in_use < lod->options.memory_budget;
-    visit_tops(lod, view, had_room);
+    visit_tops(lod, camera, had_room);
     /* The camera has left behind what filled the budget. */
     if (!had_room && lod->bytes_in_use < lod->options.memory_budget)
-        visit_tops(lod, view, true);
+        visit_tops(lod, camera, true);
 }
 
 /* `samples` is 0 for an endless map. */
@@ -266,16 +268,17 @@ static void tops_along(double camera, double reach, double size, int64_t samples
     *count = (int64_t)(kn_clamp(floor((camera + reach) / size) + 1.0, low, end) - low);
 }
 
-knoll_rect kn_lod_tops_in_reach(const knoll_lod *lod, const knoll_lod_view *view)
+knoll_rect kn_lod_tops_in_reach(const knoll_lod *lod, const knoll_lod_camera *camera)
 {
     const kn_layout *layout = &lod->recipes[lod->options.levels - 1].layout;
     const knoll_source *map = &layout->source;
-    const double reach =
-        view->distance > 0.0 ? view->distance * (1.0 + lod->options.hysteresis) : INFINITY;
+    const double reach = camera->max_distance > 0.0
+                             ? camera->max_distance * (1.0 + lod->options.hysteresis)
+                             : INFINITY;
     knoll_rect tops;
-    tops_along((view->position[0] - map->origin_x) / map->cell_size, reach / map->cell_size,
+    tops_along((camera->position[0] - map->origin_x) / map->cell_size, reach / map->cell_size,
                layout->options.chunk_size, map->width, &tops.x, &tops.width);
-    tops_along((view->position[lod->axes->row_axis] - map->origin_z) / map->cell_size_z,
+    tops_along((camera->position[lod->axes->row_axis] - map->origin_z) / map->cell_size_z,
                reach / map->cell_size_z, layout->options.chunk_size, map->height, &tops.z,
                &tops.height);
     return tops;

@@ -1,4 +1,5 @@
-/* The stitches of the chosen nodes. Each is kept with the coarser node, for those very neighbours.
+/*
+ * The stitches of the chosen nodes. Each is kept with the coarser node, for those very neighbours.
  */
 #include "base/error.h"
 #include "lod/lod.h"
@@ -67,9 +68,9 @@ static knoll_status stitch_side(knoll_lod *lod, const kn_lod_node *node, int sid
     kn_part *stitch = take_stitch(lod, owner, across.hash);
     if (!stitch) {
         knoll_mesh *mesh;
-        KN_TRY(knoll_stitch_create(owner->shown.mesh, (knoll_side)side, across.meshes, across.count,
-                                   lod->recipes[0].options.convention, &lod->allocator, &mesh,
-                                   error));
+        KN_TRY(knoll_mesh_create_stitch(owner->shown.mesh, (knoll_side)side, across.meshes,
+                                        across.count, lod->recipes[0].options.convention,
+                                        &lod->allocator, &mesh, error));
         KN_TRY(kn_part_create(lod, node->key, mesh, &stitch, error));
         stitch->shown.id = ++lod->last_id;
         stitch->shown.is_stitch = true;

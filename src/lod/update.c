@@ -8,28 +8,30 @@
 
 #define MAX_TOPS 1e6
 
-void knoll_lod_view_init(knoll_lod_view *view, size_t struct_size)
+void knoll_lod_camera_init(knoll_lod_camera *camera, size_t struct_size)
 {
-    kn_sized_init(view, struct_size, &(knoll_lod_view)KNOLL_LOD_VIEW_INIT);
+    kn_sized_init(camera, struct_size, &(knoll_lod_camera)KNOLL_LOD_CAMERA_INIT);
 }
 
-static knoll_status check_view(const knoll_lod *lod, const knoll_lod_view *view, knoll_error *error)
+static knoll_status check_view(const knoll_lod *lod, const knoll_lod_camera *camera,
+                               knoll_error *error)
 {
-    KN_TRY(kn_check_point(view->position, "view.position", error));
-    KN_TRY(kn_check_range(view->field_of_view, 1e-9, KN_PI - 1e-9, "view.field_of_view", error));
-    KN_TRY(kn_check_range(view->screen_height, 1e-9, 1e9, "view.screen_height", error));
-    KN_TRY(kn_check_range(view->pixel_error, 1e-9, 1e9, "view.pixel_error", error));
-    KN_TRY(kn_check_length(view->distance, "view.distance", error));
-    for (size_t i = 0; i < 4 * (size_t)view->plane_count; i++)
-        if (!view->planes || !isfinite(view->planes[i]))
+    KN_TRY(kn_check_point(camera->position, "camera.position", error));
+    KN_TRY(
+        kn_check_range(camera->field_of_view, 1e-9, KN_PI - 1e-9, "camera.field_of_view", error));
+    KN_TRY(kn_check_range(camera->screen_height, 1e-9, 1e9, "camera.screen_height", error));
+    KN_TRY(kn_check_range(camera->pixel_error, 1e-9, 1e9, "camera.pixel_error", error));
+    KN_TRY(kn_check_length(camera->max_distance, "camera.max_distance", error));
+    for (size_t i = 0; i < 4 * (size_t)camera->plane_count; i++)
+        if (!camera->planes || !isfinite(camera->planes[i]))
             return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                           "view.planes is NULL, or plane %zu is not finite", i / 4);
-    const knoll_rect tops = kn_lod_tops_in_reach(lod, view);
+                           "camera.planes is NULL, or plane %zu is not finite", i / 4);
+    const knoll_rect tops = kn_lod_tops_in_reach(lod, camera);
     if ((double)tops.width * (double)tops.height > MAX_TOPS)
-        return KN_FAIL(
-            error, KNOLL_ERROR_ARGUMENT,
-            "view.distance is %g, which takes in over a million top nodes: set it, or make it less",
-            view->distance);
+        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
+                       "camera.max_distance is %g, which takes in over a million top nodes: set "
+                       "it, or make it less",
+                       camera->max_distance);
     return KNOLL_OK;
 }
 
@@ -43,9 +45,10 @@ static knoll_status report_progress(const knoll_lod *lod, size_t built, double *
     return KNOLL_OK;
 }
 
-/* Leaves a plan. A swap that is due goes first, or else a brush that never rests would never show.
+/*
+ * Leaves a plan. A swap that is due goes first, or else a brush that never rests would never show.
  */
-static knoll_status build_for(knoll_lod *lod, const knoll_lod_view *view, double seconds,
+static knoll_status build_for(knoll_lod *lod, const knoll_lod_camera *camera, double seconds,
                               knoll_error *error)
 {
     const bool waits = seconds >= KNOLL_UNTIL_DONE;
@@ -53,25 +56,25 @@ static knoll_status build_for(knoll_lod *lod, const knoll_lod_view *view, double
     const double deadline = waits ? INFINITY : kn_seconds() + seconds;
     double done = 0.0;
     KN_TRY(kn_lod_collect(lod, KN_WAIT_FOR_NONE, error));
-    kn_lod_plan(lod, view);
+    kn_lod_plan(lod, camera);
     for (size_t built = 0;
          builds_here && lod->missing > 0 && (built == 0 || kn_seconds() < deadline); built++) {
         KN_TRY(report_progress(lod, built, &done, error));
         kn_lod_start_building(lod);
         KN_TRY(kn_lod_collect(lod, KN_WAIT_FOR_ONE, error));
-        kn_lod_plan(lod, view);
+        kn_lod_plan(lod, camera);
         kn_lod_evict(lod);
     }
     return KNOLL_OK;
 }
 
-knoll_status knoll_lod_update(knoll_lod *lod, const knoll_lod_view *view, double seconds,
+knoll_status knoll_lod_update(knoll_lod *lod, const knoll_lod_camera *camera, double seconds,
                               knoll_error *error)
 {
     KN_REQUIRE(lod, error);
-    KN_REQUIRE(view, error);
-    knoll_lod_view own = KNOLL_LOD_VIEW_INIT;
-    KN_TRY(kn_sized_read(&own, view, "view", error));
+    KN_REQUIRE(camera, error);
+    knoll_lod_camera own = KNOLL_LOD_CAMERA_INIT;
+    KN_TRY(kn_sized_read(&own, camera, "camera", error));
     KN_TRY(check_view(lod, &own, error));
     KN_TRY(kn_check_range(seconds, 0.0, INFINITY, "seconds", error));
     if (lod->is_editing)
@@ -121,8 +124,8 @@ static bool reads(const knoll_lod *lod, kn_node_key key, const knoll_rect *rect)
            rect->z <= (key.z + 1) * size + 1 && rect->z + rect->height >= key.z * size;
 }
 
-knoll_status knoll_lod_end_edit(knoll_lod *lod, const knoll_rect *changed,
-                                const knoll_source *source, knoll_error *error)
+knoll_status knoll_lod_end_edit(knoll_lod *lod, const knoll_source *source,
+                                const knoll_rect *changed, knoll_error *error)
 {
     KN_REQUIRE(lod, error);
     if (!lod->is_editing)

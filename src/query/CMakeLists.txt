@@ -1,1 +1,1 @@
-target_sources(knoll_objects PRIVATE box_tree.c index_set.c mesh_index.c ray.c)
+target_sources(knoll_objects PRIVATE box_tree.c index_set.c bvh.c ray.c)

@@ -202,7 +202,8 @@ static void cross_boxes(const kn_branch *branch, const stepper *steps, float end
     }
 }
 
-/* Where the ray enters a child, above the child itself, so that integers order them with no branch.
+/*
+ * Where the ray enters a child, above the child itself, so that integers order them with no branch.
  */
 static uint64_t rank_of(const kn_branch *branch, const float entries[4], const float exits[4],
                         int i)

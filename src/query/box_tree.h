@@ -7,7 +7,8 @@
 
 #include "query/ray.h"
 
-/* A child is the number of a branch or of its first item, above a count of items: 0 for a branch.
+/*
+ * A child is the number of a branch or of its first item, above a count of items: 0 for a branch.
  */
 #define KN_COUNT_BITS 3
 #define KN_MAX_BOXED_ITEMS (UINT32_MAX >> KN_COUNT_BITS)

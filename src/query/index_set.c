@@ -23,7 +23,7 @@ void kn_index_set_release(kn_index_set *set, const knoll_allocator *allocator)
 
 void kn_index_set_arrange(kn_index_set *set, size_t count)
 {
-    const knoll_mesh_index **members = kn_index_set_members(set);
+    const knoll_bvh **members = kn_index_set_members(set);
     kn_boxed_item *items = set->items.data;
     kn_box box = KN_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) {
@@ -46,7 +46,7 @@ static void trace_members(const void *user, uint32_t first, uint32_t count, kn_r
     const kn_index_set *set = user;
     const kn_boxed_item *items = set->items.data;
     for (uint32_t i = first; i < first + count; i++)
-        kn_mesh_index_trace(kn_index_set_members(set)[items[i].id], ray);
+        kn_bvh_trace(kn_index_set_members(set)[items[i].id], ray);
 }
 
 knoll_status kn_index_set_cast_ray(const kn_index_set *set, const kn_convention *convention,

@@ -3,7 +3,7 @@
 #define KNOLL_SRC_QUERY_INDEX_SET_H
 
 #include "base/memory.h"
-#include "query/mesh_index.h"
+#include "query/bvh.h"
 
 /* All zero is empty. The members are borrowed. */
 typedef struct kn_index_set {
@@ -16,9 +16,9 @@ bool kn_index_set_reserve(kn_index_set *set, const knoll_allocator *allocator, u
 void kn_index_set_release(kn_index_set *set, const knoll_allocator *allocator);
 
 /* To be filled, with meshes that have triangles, just before the set is arranged. */
-static inline const knoll_mesh_index **kn_index_set_members(const kn_index_set *set)
+static inline const knoll_bvh **kn_index_set_members(const kn_index_set *set)
 {
-    return (const knoll_mesh_index **)set->members.data;
+    return (const knoll_bvh **)set->members.data;
 }
 
 void kn_index_set_arrange(kn_index_set *set, size_t count);

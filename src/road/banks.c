@@ -18,7 +18,8 @@ static double ahead_of(const wedge *area, int end, kn_vector point)
     return kn_dot(kn_subtract(point, area->ends[end].left), area->forwards[end]);
 }
 
-/* How far a bank is above or below the road's edge. In its far half it grows steeper without end.
+/*
+ * How far a bank is above or below the road's edge. In its far half it grows steeper without end.
  */
 static double bank_rise(const wedge *area, double distance)
 {

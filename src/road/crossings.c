@@ -83,7 +83,8 @@ static void fix_step(knoll_road *road, size_t step, double height)
     }
 }
 
-/* Returns whether it fixed anything. `other` is a step of `earlier`, which may be the road itself.
+/*
+ * Returns whether it fixed anything. `other` is a step of `earlier`, which may be the road itself.
  */
 static bool meet(knoll_road *road, size_t step, const knoll_road *earlier, size_t other)
 {

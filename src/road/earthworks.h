@@ -50,7 +50,8 @@ struct knoll_earthworks {
 void kn_lay_banks(knoll_earthworks *works, const kn_section ends[2], const bool is_open[2],
                   double reach);
 
-/* Is given each corner of the cells under a step, with the height there of a plane along the step.
+/*
+ * Is given each corner of the cells under a step, with the height there of a plane along the step.
  */
 typedef void (*kn_corner_fn)(kn_plot *plot, double height, const void *user);
 

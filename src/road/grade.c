@@ -65,7 +65,8 @@ static void add_ramp(side *near_side, side *far_side, double height, double weig
     }
 }
 
-/* The posts in the order in which they are solved. A loop starts anywhere, and may go round twice.
+/*
+ * The posts in the order in which they are solved. A loop starts anywhere, and may go round twice.
  */
 typedef struct course {
     knoll_road *road;
@@ -177,7 +178,8 @@ static double sag_at(const knoll_road *road, size_t i)
     return (late - early) / (kn_step_run(before) + kn_step_run(after));
 }
 
-/* One pass that evens out the grades; or else the sags, which also rounds the road at fixed posts.
+/*
+ * One pass that evens out the grades; or else the sags, which also rounds the road at fixed posts.
  */
 static void relax(knoll_road *road, bool evens_sags)
 {

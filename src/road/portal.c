@@ -23,8 +23,10 @@ typedef struct polygon {
     int count;
 } polygon;
 
-/* The upright plane of a mouth, and the top of its opening by distance to the right, seen from
- * outside. */
+/*
+ * The upright plane of a mouth, and the top of its opening by distance to the right, seen from
+ * outside.
+ */
 typedef struct mouth {
     kn_vector centre, outward, right;
     double arch[2 * KN_ARCH_POINTS];
@@ -86,7 +88,8 @@ static kn_vector at_height(corner a, double height)
     return (kn_vector){a.low.x, height, a.low.z};
 }
 
-/* From left to right, as seen from outside. It starts no lower than the opening's top at each end.
+/*
+ * From left to right, as seen from outside. It starts no lower than the opening's top at each end.
  */
 static void add_panel(kn_road_draft *draft, corner left, corner right, double left_top,
                       double right_top)

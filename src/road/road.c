@@ -202,7 +202,7 @@ static knoll_status describe(knoll_road *road, knoll_error *error)
         was_steep = is_steep;
     }
     kn_road_list_stretches(road);
-    if (info->steep_count > 0 && road->options.refuses_steep)
+    if (info->steep_count > 0 && road->options.refuse_steep)
         return KN_FAIL(
             error, KNOLL_ERROR_LIMIT,
             "the road's given heights are steeper than %g, first from %.1f to %.1f m along it, "

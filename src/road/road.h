@@ -11,13 +11,15 @@ typedef struct kn_post {
     kn_vector position;
     /* From the start: seen from above, and along the fitted line. */
     double run, distance;
-    /* What the height is fitted to: the ground, or the line between two given heights. May be NaN.
+    /*
+     * What the height is fitted to: the ground, or the line between two given heights. May be NaN.
      */
     double target;
     double ground;
     double roll, width;
     bool is_fixed;
-    /* Of the step that starts here: whether both its nodes have heights, and how steep it may be.
+    /*
+     * Of the step that starts here: whether both its nodes have heights, and how steep it may be.
      */
     bool is_surveyed;
     double grade;
@@ -41,7 +43,8 @@ struct knoll_road {
 
     const knoll_profile *profile;
     knoll_profile *own_profile;
-    /* In the profile: its sides, the level of its lowest face that looks up, and its lowest point.
+    /*
+     * In the profile: its sides, the level of its lowest face that looks up, and its lowest point.
      */
     double left, right, bed, underside;
     kn_bore bore;
@@ -62,7 +65,8 @@ knoll_status kn_road_stake_out(knoll_road *road, const knoll_road_nodes *nodes, 
 /* Gives the posts that are not fixed their heights, and the steps their grades. */
 knoll_status kn_road_grade(knoll_road *road, knoll_error *error);
 
-/* Fixes the posts at crossings. Says whether there were any, so that the road needs grading again.
+/*
+ * Fixes the posts at crossings. Says whether there were any, so that the road needs grading again.
  */
 knoll_status kn_road_meet_crossings(knoll_road *road, bool *has_changed, knoll_error *error);
 

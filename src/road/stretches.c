@@ -26,9 +26,10 @@ void kn_road_list_stretches(knoll_road *road)
     road->info.tunnels = starts[KNOLL_STRETCH_TUNNEL];
 }
 
-/* Gives each short run of steps the kind that is due: gaps that of both their sides, others ground.
+/*
+ * Gives each short run of steps the kind that is due: gaps that of both their sides, others ground.
  */
-static void absorb_short_runs(knoll_road *road, double least_length, bool closes_gaps)
+static void absorb_short_runs(knoll_road *road, double min_length, bool closes_gaps)
 {
     const size_t count = road->step_count;
     kn_post *posts = road->posts;
@@ -46,7 +47,7 @@ static void absorb_short_runs(knoll_road *road, double least_length, bool closes
         const kn_post *after = kn_step_after(road, (end - 1) % count + 1);
         const bool is_gap =
             kind == KNOLL_STRETCH_GROUND && before && after && before->kind == after->kind;
-        if (length >= least_length || (closes_gaps && !is_gap))
+        if (length >= min_length || (closes_gaps && !is_gap))
             continue;
         const knoll_stretch_kind due = closes_gaps ? after->kind : KNOLL_STRETCH_GROUND;
         for (size_t i = first; i < end; i++)
@@ -62,7 +63,7 @@ knoll_status knoll_road_classify(knoll_road *road, const knoll_classify_options 
     KN_TRY(kn_sized_read(&own, options, "options", error));
     KN_TRY(kn_check_length(own.tunnel_depth, "options.tunnel_depth", error));
     KN_TRY(kn_check_length(own.bridge_height, "options.bridge_height", error));
-    KN_TRY(kn_check_length(own.least_length, "options.least_length", error));
+    KN_TRY(kn_check_length(own.min_length, "options.min_length", error));
 
     for (size_t i = 0; i < road->step_count; i++) {
         kn_post *step = &road->posts[i];
@@ -76,8 +77,8 @@ knoll_status knoll_road_classify(knoll_road *road, const knoll_classify_options 
         else
             step->kind = KNOLL_STRETCH_GROUND;
     }
-    absorb_short_runs(road, own.least_length, true);
-    absorb_short_runs(road, own.least_length, false);
+    absorb_short_runs(road, own.min_length, true);
+    absorb_short_runs(road, own.min_length, false);
     kn_road_list_stretches(road);
     return KNOLL_OK;
 }

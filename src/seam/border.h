@@ -9,7 +9,8 @@
 
 typedef struct kn_border_edge {
     const knoll_mesh *mesh;
-    /* Its ends, towards +x or along growing rows, and how far along the side each is in the world.
+    /*
+     * Its ends, towards +x or along growing rows, and how far along the side each is in the world.
      */
     uint32_t vertices[2];
     double places[2];

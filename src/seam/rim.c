@@ -78,8 +78,10 @@ static inline void add_sum_of(const kn_rim_ring *ring, int row, int column,
                    seen_from(row, vertex->z, rim->cells_z), total);
 }
 
-/* Every chunk that shares the vertex gets the same total: two sums add up alike in either order,
- * and the four at a corner are added row by row. */
+/*
+ * Every chunk that shares the vertex gets the same total: two sums add up alike in either order,
+ * and the four at a corner are added row by row.
+ */
 static kn_direction sum_around(const kn_rim_ring *ring, const kn_rim_vertex *vertex)
 {
     const kn_rim *own = ring->rims[1][1];

@@ -83,7 +83,8 @@ static void find_normal(const kn_seams *seams, size_t first, double normal[3])
     if (normalise(normal) == 0.0)
         normal[seams->convention->up_axis] = 1.0;
 
-    /* Tangents are made square to the normal as it is stored, which is all that a later call has.
+    /*
+     * Tangents are made square to the normal as it is stored, which is all that a later call has.
      */
     for (int axis = 0; axis < 3; axis++)
         normal[axis] = (float)normal[axis];
@@ -105,7 +106,8 @@ static void find_heading(const float tangent[4], int up_axis, double heading[3])
         memcpy(heading, whole, sizeof whole);
 }
 
-/* Moves a direction into the surface: up or down, which keeps its heading, or on a wall sideways.
+/*
+ * Moves a direction into the surface: up or down, which keeps its heading, or on a wall sideways.
  */
 static void lay_on_surface(double direction[3], const double normal[3], int up_axis)
 {

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* Places within this share of the coarse mesh's coordinates are the same: a few units of a float.
+/*
+ * Places within this share of the coarse mesh's coordinates are the same: a few units of a float.
  */
 #define ROUNDING_SHARE 0x1p-22
 
@@ -27,8 +28,10 @@ static uint32_t first_vertex(const zipper *zip, int border, size_t edge)
     return 2 * (uint32_t)(border ? zip->borders[0].count + edge : edge);
 }
 
-/* Gives the edge that ends first its triangle, with the start of the other border's edge as its
- * tip. */
+/*
+ * Gives the edge that ends first its triangle, with the start of the other border's edge as its
+ * tip.
+ */
 static void close_edge(zipper *zip, int border, const size_t edges[2], int tip_end)
 {
     const kn_border_edge *edge = &zip->borders[border].edges[edges[border]];
@@ -125,10 +128,10 @@ static knoll_status emit(zipper *zip, const knoll_mesh *coarse, const knoll_allo
     return KNOLL_OK;
 }
 
-knoll_status knoll_stitch_create(const knoll_mesh *coarse, knoll_side side,
-                                 const knoll_mesh *const *fine, size_t count,
-                                 knoll_convention convention, const knoll_allocator *allocator,
-                                 knoll_mesh **stitch, knoll_error *error)
+knoll_status knoll_mesh_create_stitch(const knoll_mesh *coarse, knoll_side side,
+                                      const knoll_mesh *const *fine, size_t count,
+                                      knoll_convention convention, const knoll_allocator *allocator,
+                                      knoll_mesh **stitch, knoll_error *error)
 {
     KN_REQUIRE(stitch, error);
     *stitch = NULL;

@@ -4,7 +4,8 @@
 
 #include "simplify/scan.h"
 
-/* Whether the triangle leaves the patch's band at an inner sample; if so, `worst` says where most.
+/*
+ * Whether the triangle leaves the patch's band at an inner sample; if so, `worst` says where most.
  */
 bool kn_exact_miss(const kn_patch *patch, kn_point a, kn_point b, kn_point c, kn_miss *worst);
 

@@ -20,7 +20,8 @@ static bool passes_limits(const kn_patch *patch, ptrdiff_t one, ptrdiff_t other,
             height < patch->floors[one] * (1.0 - share) + patch->floors[other] * share);
 }
 
-/* Looks where an edge crosses the columns, or else the rows. `pair` gets the samples on both sides.
+/*
+ * Looks where an edge crosses the columns, or else the rows. `pair` gets the samples on both sides.
  */
 static bool find_breach_across(const kn_patch *patch, kn_point from, kn_point to, bool by_column,
                                kn_point pair[2])
@@ -86,7 +87,8 @@ bool kn_find_cure(const kn_patch *patch, const kn_point corners[3], kn_point *cu
     for (int i = 0; i < 3; i++) {
         const kn_point from = corners[i];
         const kn_point to = corners[(i + 1) % 3];
-        /* Of two neighbouring samples that an edge passes between, its circle holds at least one.
+        /*
+         * Of two neighbouring samples that an edge passes between, its circle holds at least one.
          */
         kn_point pair[2];
         if (find_breach(patch, from, to, pair) &&

@@ -44,7 +44,8 @@ static inline void kn_link_edges(kn_half_edge *edges, uint32_t one, uint32_t oth
         edges[other].twin = one;
 }
 
-/* Swaps the diagonal of the two triangles along a half-edge. The edges before its halves become it.
+/*
+ * Swaps the diagonal of the two triangles along a half-edge. The edges before its halves become it.
  */
 static inline void kn_flip_edge(kn_half_edge *edges, uint32_t edge)
 {

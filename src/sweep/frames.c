@@ -30,7 +30,8 @@ static kn_vector squared_to(kn_vector forward, kn_vector right)
     return kn_unit_or(kn_add_scaled(right, forward, -kn_dot(right, forward)), level_right(forward));
 }
 
-/* Turns `right` as little as takes one direction to another. A path that doubles back turns level.
+/*
+ * Turns `right` as little as takes one direction to another. A path that doubles back turns level.
  */
 static inline kn_vector carry(kn_vector right, kn_vector from, kn_vector to)
 {
@@ -106,7 +107,8 @@ static size_t place_anchors(knoll_path *path)
     return 0;
 }
 
-/* From an anchor to the next, round the end of a loop. Returns that, or the count if there is none.
+/*
+ * From an anchor to the next, round the end of a loop. Returns that, or the count if there is none.
  */
 static size_t carry_from(knoll_path *path, size_t anchor)
 {

@@ -1,4 +1,5 @@
-/* Keeping normals in front of their triangles, where few rings stand for a surface that turns fast.
+/*
+ * Keeping normals in front of their triangles, where few rings stand for a surface that turns fast.
  */
 #include "sweep/skin.h"
 

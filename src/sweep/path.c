@@ -21,9 +21,9 @@ void knoll_path_options_init(knoll_path_options *options, size_t struct_size)
     kn_sized_init(options, struct_size, &(knoll_path_options)KNOLL_PATH_OPTIONS_INIT);
 }
 
-void knoll_frame_init(knoll_frame *frame, size_t struct_size)
+void knoll_path_frame_init(knoll_path_frame *frame, size_t struct_size)
 {
-    kn_sized_init(frame, struct_size, &(knoll_frame)KNOLL_FRAME_INIT);
+    kn_sized_init(frame, struct_size, &(knoll_path_frame)KNOLL_PATH_FRAME_INIT);
 }
 
 static knoll_status check_values(const double *values, size_t count, size_t each, double low,
@@ -137,10 +137,10 @@ double knoll_path_node_distance(const knoll_path *path, size_t node)
 }
 
 static knoll_status write_frame(const knoll_path *path, const kn_span *span, double t,
-                                double distance, knoll_frame *frame, knoll_error *error)
+                                double distance, knoll_path_frame *frame, knoll_error *error)
 {
     const kn_pose pose = kn_path_pose(span, kn_path_station(path, span, t), t);
-    knoll_frame own = KNOLL_FRAME_INIT;
+    knoll_path_frame own = KNOLL_PATH_FRAME_INIT;
     own.distance = distance;
     kn_to_engine(path->axes, kn_add(path->base, pose.position), own.position);
     kn_to_engine(path->axes, pose.forward, own.forward);
@@ -151,7 +151,7 @@ static knoll_status write_frame(const knoll_path *path, const kn_span *span, dou
     return kn_sized_write(frame, &own, "frame", error);
 }
 
-knoll_status knoll_path_frame_at(const knoll_path *path, double distance, knoll_frame *frame,
+knoll_status knoll_path_frame_at(const knoll_path *path, double distance, knoll_path_frame *frame,
                                  knoll_error *error)
 {
     KN_REQUIRE(path, error);
@@ -185,7 +185,7 @@ static double gap_at(const kn_span *span, double t, kn_vector point)
 }
 
 knoll_status knoll_path_frame_nearest(const knoll_path *path, const double point[3],
-                                      knoll_frame *frame, knoll_error *error)
+                                      knoll_path_frame *frame, knoll_error *error)
 {
     KN_REQUIRE(path, error);
     KN_REQUIRE(point, error);

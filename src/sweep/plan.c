@@ -79,7 +79,8 @@ bool kn_joint_is_split(const kn_plan *plan, const kn_joint *joint)
                                              plan->path->options.curve == KNOLL_CURVE_LINEAR);
 }
 
-/* A chord's miss falls with the square of the steps; that of a twisted quad's diagonal, with them.
+/*
+ * A chord's miss falls with the square of the steps; that of a twisted quad's diagonal, with them.
  */
 static double steps_for(const kn_plan *plan, const kn_station *station)
 {

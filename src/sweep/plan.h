@@ -19,7 +19,8 @@ typedef struct kn_plan {
 /* One of the whole path's rings. The last stands alone, in the span after the last. */
 typedef struct kn_cursor {
     size_t span;
-    /* Among the span's rings. Doubles count exactly, and do not overflow before they are checked.
+    /*
+     * Among the span's rings. Doubles count exactly, and do not overflow before they are checked.
      */
     double ring, count;
     /* Whether the first is at the span's node. */

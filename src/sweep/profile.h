@@ -14,7 +14,8 @@ typedef struct kn_rail {
     float u[2];
 } kn_rail;
 
-/* Two rails, in the direction of `along`: anticlockwise round a solid, and clockwise round a hole.
+/*
+ * Two rails, in the direction of `along`: anticlockwise round a solid, and clockwise round a hole.
  */
 typedef struct kn_segment {
     uint32_t from, to;

@@ -21,7 +21,8 @@ typedef struct kn_ring {
     kn_shading before;
 } kn_ring;
 
-/* Gives the rings in turn. Each is shaped by its two neighbours alone, so any walk gets the same.
+/*
+ * Gives the rings in turn. Each is shaped by its two neighbours alone, so any walk gets the same.
  */
 typedef struct kn_walk {
     const kn_plan *plan;

@@ -93,7 +93,7 @@ static knoll_status lay_out(piece *part, const knoll_path *path, const knoll_pro
 
     part->bands = (uint32_t)bands;
     part->rows = (uint32_t)(bands + splits + 1.0);
-    part->report.rings = part->bands + !is_loop;
+    part->report.ring_count = part->bands + !is_loop;
     part->report.vertex_count = part->plain_vertices = (uint32_t)vertices;
     part->report.index_count = (uint32_t)indices;
     part->report.submesh_count = profile->run_count + (uint32_t)caps;

@@ -153,9 +153,9 @@ static knoll_status count_chunks(welding *job, knoll_error *error)
     return KNOLL_OK;
 }
 
-knoll_status knoll_collider_create(const knoll_mesh *const *chunks, size_t count,
-                                   const knoll_allocator *allocator, knoll_mesh **collider,
-                                   knoll_error *error)
+knoll_status knoll_mesh_create_collider(const knoll_mesh *const *chunks, size_t count,
+                                        const knoll_allocator *allocator, knoll_mesh **collider,
+                                        knoll_error *error)
 {
     KN_REQUIRE(collider, error);
     *collider = NULL;
@@ -182,9 +182,9 @@ static bool lies_in(const knoll_chunk *chunk, const knoll_rect *rect)
            chunk->z - rect->z < rect->height;
 }
 
-knoll_status knoll_terrain_create_collider(const knoll_terrain *terrain, const knoll_rect *chunks,
-                                           const knoll_allocator *allocator, knoll_mesh **collider,
-                                           knoll_error *error)
+knoll_status knoll_terrain_build_collider(const knoll_terrain *terrain, const knoll_rect *chunks,
+                                          const knoll_allocator *allocator, knoll_mesh **collider,
+                                          knoll_error *error)
 {
     KN_REQUIRE(collider, error);
     *collider = NULL;
@@ -204,7 +204,7 @@ knoll_status knoll_terrain_create_collider(const knoll_terrain *terrain, const k
         if (!chunks || lies_in(chunk, chunks))
             chosen[count++] = chunk->mesh;
     }
-    const knoll_status status = knoll_collider_create(chosen, count, &own, collider, error);
+    const knoll_status status = knoll_mesh_create_collider(chosen, count, &own, collider, error);
     kn_release(&own, chosen);
     return status;
 }

@@ -17,8 +17,7 @@ knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *
     for (size_t i = 0; i < terrain->chunk_count; i++) {
         kn_kept_chunk *chunk = &terrain->chunks[i];
         if (!chunk->index)
-            KN_TRY(kn_mesh_index_create(chunk->shown.mesh, &terrain->recipe.layout, &chunk->index,
-                                        error));
+            KN_TRY(kn_bvh_create(chunk->shown.mesh, &terrain->recipe.layout, &chunk->index, error));
     }
     kn_terrain_arrange_ground(terrain);
     terrain->is_indexed = true;

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "base/vector.h"
 
+#include <float.h>
 #include <math.h>
 
 void knoll_terrain_options_init(knoll_terrain_options *options, size_t struct_size)
@@ -37,7 +39,8 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
     const knoll_grid_options grid = grid_options_of(own);
     KN_TRY(kn_layout_adopt(&recipe->layout, source, &grid, error));
 
-    KN_TRY(kn_check_length(own->max_error, "options.max_error", error));
+    if (own->max_error != (float)KNOLL_QUARTER_CELL)
+        KN_TRY(kn_check_length(own->max_error, "options.max_error", error));
     KN_TRY(kn_check_enum((int)own->border, KNOLL_BORDER_FULL, "options.border", error));
     if (!(own->keep >= 0.0 && own->keep <= 1.0))
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.keep is %g, but must be from 0 to 1",
@@ -69,7 +72,7 @@ knoll_status kn_recipe_at_level(const kn_recipe *finest, uint32_t level, kn_reci
     const double factor = 1U << level;
     *recipe = *finest;
     recipe->layout.options.chunk_size = recipe->options.chunk_size = size << level;
-    recipe->options.max_error = (float)fmin(finest->options.max_error * factor, KNOLL_QUARTER_CELL);
+    recipe->options.max_error = (float)kn_min(finest->options.max_error * factor, FLT_MAX);
     recipe->options.max_edge *= factor;
     return KNOLL_OK;
 }

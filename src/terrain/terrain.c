@@ -69,7 +69,7 @@ void knoll_terrain_destroy(knoll_terrain *terrain)
         return;
     for (size_t i = 0; i < terrain->chunk_count; i++) {
         knoll_mesh_destroy((knoll_mesh *)terrain->chunks[i].shown.mesh);
-        knoll_mesh_index_destroy(terrain->chunks[i].index);
+        knoll_bvh_destroy(terrain->chunks[i].index);
     }
     kn_terrain_forget_changes(terrain);
     kn_index_set_release(&terrain->ground, &terrain->allocator);

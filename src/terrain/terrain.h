@@ -8,7 +8,7 @@
 /* It owns the mesh and the index, which is NULL until queries are prepared. */
 typedef struct kn_kept_chunk {
     knoll_chunk shown;
-    knoll_mesh_index *index;
+    knoll_bvh *index;
 } kn_kept_chunk;
 
 struct knoll_terrain {

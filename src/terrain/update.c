@@ -22,9 +22,9 @@ typedef struct edit {
     kn_buffer chunk_memory;
 } edit;
 
-void knoll_update_options_init(knoll_update_options *options, size_t struct_size)
+void knoll_edit_options_init(knoll_edit_options *options, size_t struct_size)
 {
-    kn_sized_init(options, struct_size, &(knoll_update_options)KNOLL_UPDATE_OPTIONS_INIT);
+    kn_sized_init(options, struct_size, &(knoll_edit_options)KNOLL_EDIT_OPTIONS_INIT);
 }
 
 /* A chunk reads its samples and a margin of one; `mesh` normals also read the chunks around it. */
@@ -95,8 +95,8 @@ static knoll_status note_change(edit *work, int64_t x, int64_t z, knoll_error *e
         (knoll_chunk_change){x, z, before ? before->mesh : NULL, after ? after->mesh : NULL};
     if (!after || !work->terrain->is_indexed)
         return KNOLL_OK;
-    return kn_mesh_index_create(after->mesh, &work->terrain->recipe.layout,
-                                &kept_at(work->fresh, x, z)->index, error);
+    return kn_bvh_create(after->mesh, &work->terrain->recipe.layout,
+                         &kept_at(work->fresh, x, z)->index, error);
 }
 
 static knoll_status find_changes(edit *work, knoll_error *error)
@@ -134,7 +134,7 @@ static size_t merge(const edit *work, kn_kept_chunk *merged)
         while (old < terrain->chunk_count && comes_before(&terrain->chunks[old].shown, change))
             merged[count++] = terrain->chunks[old++];
         if (change->before)
-            knoll_mesh_index_destroy(terrain->chunks[old++].index);
+            knoll_bvh_destroy(terrain->chunks[old++].index);
         if (change->after) {
             kn_kept_chunk *fresh = kept_at(work->fresh, change->x, change->z);
             merged[count++] = *fresh;
@@ -171,9 +171,9 @@ static void commit(edit *work)
 }
 
 static knoll_status adopt(kn_recipe *recipe, const knoll_source *source,
-                          const knoll_update_options *options, knoll_error *error)
+                          const knoll_edit_options *options, knoll_error *error)
 {
-    knoll_update_options own = KNOLL_UPDATE_OPTIONS_INIT;
+    knoll_edit_options own = KNOLL_EDIT_OPTIONS_INIT;
     KN_TRY(kn_sized_read(&own, options, "options", error));
     if (recipe->options.choose)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
@@ -188,9 +188,9 @@ static knoll_status adopt(kn_recipe *recipe, const knoll_source *source,
     return KNOLL_OK;
 }
 
-knoll_status knoll_terrain_update(knoll_terrain *terrain, const knoll_source *source,
-                                  const knoll_rect *changed, const knoll_update_options *options,
-                                  knoll_error *error)
+knoll_status knoll_terrain_apply_edit(knoll_terrain *terrain, const knoll_source *source,
+                                      const knoll_rect *changed, const knoll_edit_options *options,
+                                      knoll_error *error)
 {
     KN_REQUIRE(terrain, error);
     KN_TRY(kn_check_rect(changed, "changed", error));

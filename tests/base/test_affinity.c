@@ -11,7 +11,7 @@ static void test_a_process_held_to_one_core_counts_one(void **state)
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
     assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
-    assert_int_equal(knoll_core_count(), 1);
+    assert_int_equal(knoll_processor_count(), 1);
 }
 
 int main(void)

@@ -36,7 +36,7 @@ static void test_a_pool_runs_each_task_once_and_reuses_its_handles(void **state)
         knoll_thread_pool *pool;
         assert_ok(knoll_thread_pool_create(threads, &book.allocator, &pool, NULL));
         const knoll_task_runner *runner = knoll_thread_pool_runner(pool);
-        assert_int_equal(runner->threads, threads ? threads : knoll_core_count());
+        assert_int_equal(runner->threads, threads ? threads : knoll_processor_count());
         assert_true(runs_each_task_once(runner));
         const long requests = book.requests;
         assert_true(runs_each_task_once(runner));

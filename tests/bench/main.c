@@ -54,7 +54,7 @@ static void print_method(const bench_settings *settings)
         peer_print_version();
     }
     printf(", chunks of %d, %u cores. Each time is the best of %d.\n\n", CASE_CHUNK_SIZE,
-           knoll_core_count(), settings->repeats);
+           knoll_processor_count(), settings->repeats);
 }
 
 static void run_suite(const suite *chosen, const bench_settings *settings, const case_list *list)

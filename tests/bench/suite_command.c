@@ -145,8 +145,8 @@ void suite_command(const bench_settings *settings, const case_list *list)
         const char *path = file_of(subject);
         for (int i = 0; i < settings->effort_count; i++) {
             measure(settings, subject, path, &settings->efforts[i], 1);
-            if (knoll_core_count() > 1)
-                measure(settings, subject, path, &settings->efforts[i], knoll_core_count());
+            if (knoll_processor_count() > 1)
+                measure(settings, subject, path, &settings->efforts[i], knoll_processor_count());
         }
     }
     puts("");

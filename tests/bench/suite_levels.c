@@ -78,7 +78,7 @@ static knoll_lod *open_tree(const world *map)
 
 static void hover_over(knoll_lod *lod, const world *map, int64_t sample)
 {
-    knoll_lod_view view = KNOLL_LOD_VIEW_INIT;
+    knoll_lod_camera view = KNOLL_LOD_CAMERA_INIT;
     view.position[0] = view.position[2] = (double)sample * map->source.cell_size;
     view.position[1] = fmaxf(height_at(map, sample, sample), 0.0F) + 20.0 * map->options.max_error;
     knoll_error error;
@@ -111,7 +111,7 @@ static double time_brush(knoll_lod *lod, world *map)
         stop_on_failure(knoll_lod_begin_edit(lod, &error), &error);
         map->brush = (knoll_rect){middle - BRUSH / 2, middle - BRUSH / 2, BRUSH, BRUSH};
         map->lift = (float)(stroke % 2) * map->options.max_error;
-        stop_on_failure(knoll_lod_end_edit(lod, &map->brush, NULL, &error), &error);
+        stop_on_failure(knoll_lod_end_edit(lod, NULL, &map->brush, &error), &error);
         hover_over(lod, map, middle);
         keep_best_time(&best, start);
     }

@@ -109,7 +109,7 @@ static void measure(const bench_settings *settings, const bench_case *subject, t
     options.normals = KNOLL_NORMALS_SAMPLES;
     knoll_lod_options levels = KNOLL_LOD_OPTIONS_INIT;
     levels.terrain = &options;
-    knoll_lod_view view = KNOLL_LOD_VIEW_INIT;
+    knoll_lod_camera view = KNOLL_LOD_CAMERA_INIT;
     const size_t middle = 1800;
     view.position[0] = source.origin_x + (double)middle * source.cell_size;
     view.position[1] = fmax(heights[middle * SIDE + middle], 0.0) + 50.0 * source.cell_size;

@@ -254,7 +254,7 @@ static void test_threads_get_any_window_through_a_tiny_cache(void **state)
     for (size_t round = 0; round < 2 * COUNT_OF(paths); round++) {
         const knoll_heightmap_options *options =
             SCALED(65535, .width = WIDTH, .height = HEIGHT, .crop = {3, 11, 30, 190},
-                   .flip_rows = round % 2, .cache_size = TINY_CACHE);
+                   .flip_rows = round % 2, .cache_bytes = TINY_CACHE);
         knoll_heightmap *map = open_map(paths[round / 2], options);
         assert_null(knoll_heightmap_note(map, 0));
         pthread_t threads[THREADS];
@@ -276,7 +276,7 @@ static knoll_status stream_twice(void *path, const knoll_allocator *allocator, k
     knoll_heightmap_stats stats = KNOLL_HEIGHTMAP_STATS_INIT;
     knoll_heightmap *map;
     knoll_status status = knoll_heightmap_open(
-        path, WITH(allocator, .width = WIDTH, .height = HEIGHT, .cache_size = TINY_CACHE), &map,
+        path, WITH(allocator, .width = WIDTH, .height = HEIGHT, .cache_bytes = TINY_CACHE), &map,
         error);
     for (int pass = 0; pass < 2 && status == KNOLL_OK; pass++)
         status = knoll_heightmap_measure(map, &stats, error);
@@ -305,7 +305,7 @@ static void test_a_large_png_that_is_cut_short_is_refused_before_decoding(void *
     (void)state;
     write_slope();
     assert_int_equal(truncate("slope.png", 120), 0);
-    assert_not_opened("slope.png", WITH(.cache_size = TINY_CACHE), KNOLL_ERROR_DATA, "cut short");
+    assert_not_opened("slope.png", WITH(.cache_bytes = TINY_CACHE), KNOLL_ERROR_DATA, "cut short");
 }
 
 int main(void)

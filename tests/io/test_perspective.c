@@ -15,7 +15,7 @@ typedef struct stack {
     square layers[2];
     knoll_look looks[2];
     int count;
-    knoll_camera camera;
+    knoll_preview_camera camera;
     bool triangles;
 } stack;
 
@@ -33,7 +33,8 @@ static void add_layer(stack *scene, double height, knoll_look look, uint32_t mat
 static stack seen_from(double height)
 {
     return (stack){
-        .camera = {sizeof(knoll_camera), {1, height, 1}, {1, 0, 1}, 2 * atan(1.0), SIDE, SIDE}};
+        .camera = {
+            sizeof(knoll_preview_camera), {1, height, 1}, {1, 0, 1}, 2 * atan(1.0), SIDE, SIDE}};
 }
 
 static knoll_status draw(void *user, const knoll_allocator *allocator, knoll_error *error)
@@ -45,7 +46,7 @@ static knoll_status draw(void *user, const knoll_allocator *allocator, knoll_err
     knoll_status status =
         knoll_preview_create_perspective(&scene->camera, &options, &preview, error);
     for (int i = 0; i < scene->count && status == KNOLL_OK; i++)
-        status = knoll_preview_add_as(preview, &scene->layers[i].mesh, scene->looks[i], error);
+        status = knoll_preview_add(preview, &scene->layers[i].mesh, scene->looks[i], error);
     if (status == KNOLL_OK)
         status = knoll_output_create("view.png", allocator, &output, error);
     if (status == KNOLL_OK)
@@ -161,7 +162,8 @@ static void test_a_framed_box_is_whole_and_nearly_fills_the_picture(void **state
     (void)state;
     stack scene = seen_from(2);
     add_layer(&scene, 0, KNOLL_LOOK_ROAD, KNOLL_MATERIAL_SIDE);
-    assert_ok(knoll_camera_frame((double[]){0, 0, 0}, (double[]){2, 0, 2}, &scene.camera, NULL));
+    assert_ok(
+        knoll_preview_camera_aim((double[]){0, 0, 0}, (double[]){2, 0, 2}, &scene.camera, NULL));
     const picture seen = picture_of(&scene);
     int margin = SIDE;
     for (int y = 0; y < SIDE; y++)
@@ -181,8 +183,8 @@ static void test_a_bad_camera_box_or_look_is_refused(void **state)
     assert_fails(draw(&scene, NULL, &error), KNOLL_ERROR_ARGUMENT, &error, "finite");
     scene = seen_from(2);
     const double *eye = scene.camera.eye;
-    assert_fails(knoll_camera_frame(eye, eye, &scene.camera, &error), KNOLL_ERROR_ARGUMENT, &error,
-                 "box");
+    assert_fails(knoll_preview_camera_aim(eye, eye, &scene.camera, &error), KNOLL_ERROR_ARGUMENT,
+                 &error, "box");
     add_layer(&scene, 0, (knoll_look)3, 0);
     assert_fails(draw(&scene, NULL, &error), KNOLL_ERROR_ARGUMENT, &error, "look");
     scene.camera.field_of_view = 60;

@@ -37,7 +37,7 @@ static knoll_status draw(void *user, const knoll_allocator *allocator, knoll_err
     knoll_status status =
         knoll_preview_create((double[]){0, 0}, (double[]){4, 2}, &scene->options, &preview, error);
     for (int i = 0; i < 2 && status == KNOLL_OK; i++)
-        status = knoll_preview_add(preview, &scene->tiles[i].mesh, error);
+        status = knoll_preview_add(preview, &scene->tiles[i].mesh, KNOLL_LOOK_GROUND, error);
     if (status == KNOLL_OK)
         status = knoll_output_create("view.png", allocator, &output, error);
     if (status == KNOLL_OK)

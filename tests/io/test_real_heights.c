@@ -34,11 +34,11 @@ static void assert_field(double actual, const char *field, double share)
         assert_near(actual, expected, share * fabs(expected));
 }
 
-static knoll_heightmap *open_as_flagged(char *const *row, size_t cache_size)
+static knoll_heightmap *open_as_flagged(char *const *row, size_t cache_bytes)
 {
     knoll_heightmap_options options = KNOLL_HEIGHTMAP_OPTIONS_INIT;
     options.has_height_scale = true;
-    options.cache_size = cache_size;
+    options.cache_bytes = cache_bytes;
     if (strstr(row[FLAGS], "--encoding"))
         options.encoding =
             strstr(row[FLAGS], "mapbox") ? KNOLL_ENCODING_MAPBOX : KNOLL_ENCODING_TERRARIUM;
@@ -64,9 +64,9 @@ static float sample_at(const knoll_heightmap *map, int64_t x, int64_t z)
     return height;
 }
 
-static void check_row(char *const *row, size_t cache_size)
+static void check_row(char *const *row, size_t cache_bytes)
 {
-    knoll_heightmap *map = open_as_flagged(row, cache_size);
+    knoll_heightmap *map = open_as_flagged(row, cache_bytes);
     const knoll_heightmap_info *info = knoll_heightmap_get_info(map);
     knoll_heightmap_stats stats = KNOLL_HEIGHTMAP_STATS_INIT;
     assert_ok(knoll_heightmap_measure(map, &stats, NULL));

@@ -8,16 +8,16 @@ void flight_open(flight *trip, ground land)
     *trip = (flight){.land = land,
                      .meshing = KNOLL_TERRAIN_OPTIONS_INIT,
                      .options = KNOLL_LOD_OPTIONS_INIT,
-                     .view = KNOLL_LOD_VIEW_INIT};
+                     .camera = KNOLL_LOD_CAMERA_INIT};
     trip->source = ground_source(&trip->land);
     trip->meshing.chunk_size = 4;
     trip->meshing.max_error = 0.5F;
     trip->meshing.threads = 1;
     trip->options.terrain = &trip->meshing;
     trip->options.hysteresis = 0.0;
-    trip->view.field_of_view = 2.0 * atan(1.0);
-    trip->view.screen_height = 16.0;
-    trip->view.pixel_error = 1.0;
+    trip->camera.field_of_view = 2.0 * atan(1.0);
+    trip->camera.screen_height = 16.0;
+    trip->camera.pixel_error = 1.0;
 }
 
 void flight_start(flight *trip)
@@ -35,9 +35,9 @@ void flight_close(flight *trip)
 void flight_move(flight *trip, double x, double height, double z)
 {
     const int up = ENGINES[trip->meshing.convention].up[1] > 0.0 ? 1 : 2;
-    trip->view.position[0] = x;
-    trip->view.position[up] = height;
-    trip->view.position[3 - up] = z;
+    trip->camera.position[0] = x;
+    trip->camera.position[up] = height;
+    trip->camera.position[3 - up] = z;
 }
 
 static size_t find_held(const flight *trip, uint64_t id)
@@ -84,7 +84,7 @@ static double check_frame(const flight *trip)
 knoll_status flight_update(flight *trip, double seconds)
 {
     const uint64_t before = frame_fingerprint(trip->frame);
-    const knoll_status status = knoll_lod_update(trip->lod, &trip->view, seconds, &trip->error);
+    const knoll_status status = knoll_lod_update(trip->lod, &trip->camera, seconds, &trip->error);
     if (status == KNOLL_OK)
         replay(trip);
     else
@@ -102,7 +102,7 @@ knoll_status flight_edit(flight *trip, knoll_rect rect, float height)
         for (int64_t x = rect.x; x < rect.x + rect.width; x++)
             if (x >= 0 && z >= 0 && x < trip->source.width && z < trip->source.height)
                 *ground_at(&trip->land, x, z) = height;
-    return knoll_lod_end_edit(trip->lod, &rect, NULL, &trip->error);
+    return knoll_lod_end_edit(trip->lod, NULL, &rect, &trip->error);
 }
 
 const knoll_lod_part *flight_node(const flight *trip, uint32_t level, int64_t x, int64_t z)
@@ -136,7 +136,7 @@ void assert_same_as_fresh(const flight *trip)
     options.terrain = &meshing;
     knoll_lod *fresh;
     assert_ok(knoll_lod_create(&trip->source, &options, &fresh, NULL));
-    assert_ok(knoll_lod_update(fresh, &trip->view, KNOLL_UNTIL_DONE, NULL));
+    assert_ok(knoll_lod_update(fresh, &trip->camera, KNOLL_UNTIL_DONE, NULL));
     assert_int_equal(trip->frame->missing, 0);
     assert_int_equal(frame_fingerprint(trip->frame), frame_fingerprint(knoll_lod_get_frame(fresh)));
     knoll_lod_destroy(fresh);

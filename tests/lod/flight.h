@@ -19,7 +19,7 @@ typedef struct flight {
     knoll_source source;
     knoll_terrain_options meshing;
     knoll_lod_options options;
-    knoll_lod_view view;
+    knoll_lod_camera camera;
     knoll_error error;
 
     knoll_lod *lod;

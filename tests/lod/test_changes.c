@@ -136,13 +136,13 @@ static void test_bad_calls_leave_the_frame(void **state)
     knoll_error *error = &trip.error;
     const knoll_rect rect = {0, 0, 1, 1};
     assert_fails(flight_update(&trip, NAN), KNOLL_ERROR_ARGUMENT, error, "seconds");
-    assert_fails(knoll_lod_end_edit(trip.lod, &rect, NULL, error), KNOLL_ERROR_ARGUMENT, error,
+    assert_fails(knoll_lod_end_edit(trip.lod, NULL, &rect, error), KNOLL_ERROR_ARGUMENT, error,
                  "no edit");
     assert_ok(knoll_lod_begin_edit(trip.lod, NULL));
     assert_fails(flight_update(&trip, 0.0), KNOLL_ERROR_ARGUMENT, error, "not ended");
-    assert_ok(knoll_lod_end_edit(trip.lod, &rect, NULL, NULL));
+    assert_ok(knoll_lod_end_edit(trip.lod, NULL, &rect, NULL));
     flight_move(&trip, 0.0, NAN, 0.0);
-    assert_fails(flight_update(&trip, 0.0), KNOLL_ERROR_ARGUMENT, error, "view.position");
+    assert_fails(flight_update(&trip, 0.0), KNOLL_ERROR_ARGUMENT, error, "camera.position");
     flight_close(&trip);
 }
 

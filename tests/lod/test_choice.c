@@ -1,4 +1,4 @@
-/* Which nodes are drawn for a view, and what they hold. */
+/* Which nodes are drawn for a camera, and what they hold. */
 #include "flight.h"
 #include "support/engines.h"
 #include "support/fingerprint.h"
@@ -78,7 +78,7 @@ static void test_road_stays_clear_at_every_level(void **state)
     trip.source = *knoll_earthworks_source(works);
     const knoll_rect all = {0, 0, 65, 33};
     assert_ok(knoll_lod_begin_edit(trip.lod, NULL));
-    assert_ok(knoll_lod_end_edit(trip.lod, &all, &trip.source, NULL));
+    assert_ok(knoll_lod_end_edit(trip.lod, &trip.source, &all, NULL));
     settle_at(&trip, 5.0, 5.0, 16.0);
     assert_same_as_fresh(&trip);
 
@@ -87,7 +87,7 @@ static void test_road_stays_clear_at_every_level(void **state)
     ground surface = ground_create(GROUND_FLAT, 0, 65, 33);
     assert_ok(knoll_source_read(&trip.source, &all, dug.heights, NULL));
     for (int x = 0; x < 65; x++) {
-        knoll_frame frame = KNOLL_FRAME_INIT;
+        knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
         for (double along = 0.0; frame.position[0] < x - 0.02 || along == 0.0;) {
             along += fmax(0.01, 0.9 * (x - frame.position[0]));
             assert_ok(knoll_path_frame_at(line, along, &frame, NULL));
@@ -132,8 +132,8 @@ static void test_nodes_outside_the_frustum_get_no_detail(void **state)
     (void)state;
     flight trip;
     flight_open(&trip, ground_create(GROUND_FLAT, 0, 33, 33));
-    trip.view.planes = (const double[]){-1.0, 0.0, 0.0, 15.0};
-    trip.view.plane_count = 1;
+    trip.camera.planes = (const double[]){-1.0, 0.0, 0.0, 15.0};
+    trip.camera.plane_count = 1;
     flight_start(&trip);
     settle_at(&trip, 16.0, 1.0, 16.0);
     assert_true(flight_node(&trip, 0, 3, 3)->is_visible);
@@ -164,8 +164,9 @@ static void test_endless_ground_follows_the_camera_within_the_budget(void **stat
     trip.options.levels = 3;
     trip.options.memory_budget = 200000;
     flight_start(&trip);
-    assert_fails(flight_update(&trip, 0.0), KNOLL_ERROR_ARGUMENT, &trip.error, "view.distance");
-    trip.view.distance = 30.0;
+    assert_fails(flight_update(&trip, 0.0), KNOLL_ERROR_ARGUMENT, &trip.error,
+                 "camera.max_distance");
+    trip.camera.max_distance = 30.0;
     for (int x = -200; x <= 200; x += 10) {
         settle_at(&trip, x + 1, ground_height(GROUND_HILLS, 1, x + 1, -7), -7.0);
         assert_non_null(flight_node(&trip, 0, (int64_t)floor((x + 1) / 4.0), -2));

@@ -70,8 +70,8 @@ static void test_ridge_three_levels_apart_has_no_gap(void **state)
     for (int z = 0; z < 8; z++)
         assert_ok(knoll_chunk_builder_build_node(builder, 0, 8, z, &meshes[7 - z], NULL));
     assert_ok(knoll_chunk_builder_build_node(builder, 3, 0, 0, &meshes[8], NULL));
-    assert_ok(knoll_stitch_create(meshes[8], KNOLL_SIDE_LAST_COLUMN, all, 8, KNOLL_CONVENTION_GLTF,
-                                  NULL, &meshes[9], NULL));
+    assert_ok(knoll_mesh_create_stitch(meshes[8], KNOLL_SIDE_LAST_COLUMN, all, 8,
+                                       KNOLL_CONVENTION_GLTF, NULL, &meshes[9], NULL));
     assert_int_equal(meshes[9]->index_count, 3 * 7);
     assert_near(assert_watertight(all, 10, KNOLL_CONVENTION_GLTF), 72.0, 0.0);
 
@@ -116,7 +116,7 @@ static void test_skirts_are_as_deep_as_any_gap(void **state)
         flight trip;
         flight_open(&trip, ground_create(kind, 4, 37, 33));
         trip.options.gaps = KNOLL_GAPS_SKIRTS;
-        trip.view.screen_height = 4.0;
+        trip.camera.screen_height = 4.0;
         flight_start(&trip);
         flight_move(&trip, 14.0, *ground_at(&trip.land, 14, 7), 7.0);
         assert_ok(flight_update(&trip, KNOLL_UNTIL_DONE));

@@ -21,7 +21,7 @@ typedef struct scene {
 static void look_from(scene *world, double share)
 {
     const knoll_heightfield *field = &world->land.field;
-    knoll_lod_view view = KNOLL_LOD_VIEW_INIT;
+    knoll_lod_camera view = KNOLL_LOD_CAMERA_INIT;
     view.position[0] = field->origin_x + share * 64.0 * field->cell_size;
     view.position[world->row] = field->origin_z;
     view.position[world->up] = *ground_at(&world->land, 0, 0);
@@ -205,24 +205,24 @@ static void test_a_probe_finds_the_height_and_normal_of_a_slope(void **state)
         knoll_terrain_options options = KNOLL_TERRAIN_OPTIONS_INIT;
         options.convention = (knoll_convention)convention;
         knoll_terrain *terrain;
-        knoll_mesh_index *index;
+        knoll_bvh *index;
         assert_ok(knoll_terrain_create(&land.field, &options, &terrain, NULL));
-        assert_ok(knoll_mesh_index_create(knoll_terrain_chunk(terrain, 0)->mesh, options.convention,
-                                          NULL, &index, NULL));
+        assert_ok(knoll_bvh_create(knoll_terrain_chunk(terrain, 0)->mesh, options.convention, NULL,
+                                   &index, NULL));
         const int up = ENGINES[convention].up[1] != 0.0 ? 1 : 2;
         knoll_hit hit = KNOLL_HIT_INIT;
-        assert_ok(knoll_mesh_index_probe(index, (double[]){4.0, 1.0, 1.0}, &hit, NULL));
+        assert_ok(knoll_bvh_probe(index, (double[]){4.0, 1.0, 1.0}, &hit, NULL));
         assert_near(hit.position[up], 3.0, 1e-12);
         assert_near(hit.distance, -2.0, 1e-12);
         assert_near(hit.normal[0], -0.6, 1e-6);
         assert_near(hit.face_normal[up], 0.8, 1e-12);
 
         knoll_ray ray = {sizeof ray, {-1e9, 3.0, 3.0}, {1e-320, 0.0, 0.0}, INFINITY};
-        assert_ok(knoll_mesh_index_cast_ray(index, &ray, &hit, NULL));
+        assert_ok(knoll_bvh_cast_ray(index, &ray, &hit, NULL));
         assert_near(hit.position[0], 4.0, 1e-6);
-        assert_ok(knoll_mesh_index_probe(index, (double[]){8.001, 1.0, 1.0}, &hit, NULL));
+        assert_ok(knoll_bvh_probe(index, (double[]){8.001, 1.0, 1.0}, &hit, NULL));
         assert_true(!hit.is_hit && !hit.mesh);
-        knoll_mesh_index_destroy(index);
+        knoll_bvh_destroy(index);
         knoll_terrain_destroy(terrain);
     }
     ground_destroy(&land);
@@ -256,11 +256,11 @@ static void test_bad_queries_are_refused(void **state)
 
 static knoll_status index_mesh(void *user, const knoll_allocator *allocator, knoll_error *error)
 {
-    knoll_mesh_index *index;
+    knoll_bvh *index;
     const scene *world = user;
     const knoll_status status =
-        knoll_mesh_index_create(world->meshes[0], KNOLL_CONVENTION_GLTF, allocator, &index, error);
-    knoll_mesh_index_destroy(index);
+        knoll_bvh_create(world->meshes[0], KNOLL_CONVENTION_GLTF, allocator, &index, error);
+    knoll_bvh_destroy(index);
     return status;
 }
 

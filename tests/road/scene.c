@@ -125,7 +125,7 @@ void scene_destroy(scene *view)
 
 point road_point(const scene *view, double distance, double right, double up)
 {
-    knoll_frame frame = KNOLL_FRAME_INIT;
+    knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
     assert_ok(knoll_path_frame_at(view->info->centre_line, distance, &frame, NULL));
     point p = swap_axes(view, (point){frame.position[0] + right * frame.right[0],
                                       frame.position[1] + right * frame.right[1],

@@ -74,13 +74,13 @@ static void test_what_is_given_is_kept_and_steepness_is_told(void **state)
     assert_near(road_point(&view, 0.0, 0.0, 0.0).y, 3.0, 1e-9);
     assert_near(road_point(&view, 0.0, 1.0, 0.0).y, 3.0 - sin(0.1), 1e-4);
     assert_near(road_point(&view, view.info->length, 1.0, 0.0).y, 43.0, 1e-9);
-    knoll_frame frame = KNOLL_FRAME_INIT;
+    knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
     assert_ok(knoll_path_frame_at(view.info->centre_line, view.info->length, &frame, NULL));
     assert_near(frame.scale[0], 1.5, 1e-6);
     assert_int_equal(view.info->steep_count, 1);
     assert_near(view.info->steep->from, 40.0, 0.2);
     assert_near(view.info->steep->to, 90.0, 0.2);
-    view.options.refuses_steep = true;
+    view.options.refuse_steep = true;
     assert_fails(scene_fit(&view, nodes, 3), KNOLL_ERROR_LIMIT, &view.error, "steeper than 0.12");
     scene_destroy(&view);
 }

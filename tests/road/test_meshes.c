@@ -69,7 +69,7 @@ static scene tunnel_road(uint64_t *seed, const knoll_profile *slab)
     assert_ok(scene_fit(&view, nodes, COUNT_OF(nodes)));
     knoll_classify_options classes = KNOLL_CLASSIFY_OPTIONS_INIT;
     classes.tunnel_depth = random_real(seed, 4.0, 9.0);
-    classes.least_length = 10.0;
+    classes.min_length = 10.0;
     assert_ok(knoll_road_classify(view.road, &classes, NULL));
     assert_true(view.info->tunnels >= 1);
     return view;

@@ -181,9 +181,9 @@ solid rig_measure(const rig *setup, knoll_sweep_report *report)
     return body;
 }
 
-knoll_frame frame_at(const knoll_path *path, double distance)
+knoll_path_frame frame_at(const knoll_path *path, double distance)
 {
-    knoll_frame frame = KNOLL_FRAME_INIT;
+    knoll_path_frame frame = KNOLL_PATH_FRAME_INIT;
     assert_ok(knoll_path_frame_at(path, distance, &frame, NULL));
     return frame;
 }

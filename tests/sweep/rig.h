@@ -59,7 +59,7 @@ knoll_path *rig_path(const rig *setup);
 knoll_profile *rig_profile(const rig *setup);
 knoll_mesh *rig_sweep(const rig *setup, knoll_sweep_report *report);
 solid rig_measure(const rig *setup, knoll_sweep_report *report);
-knoll_frame frame_at(const knoll_path *path, double distance);
+knoll_path_frame frame_at(const knoll_path *path, double distance);
 
 /* The first vertex that is within `reach` of a position. The test fails if there is none. */
 size_t vertex_at(const knoll_mesh *mesh, const float position[3], float reach);

@@ -13,7 +13,7 @@ static void test_five_nodes_with_three_rings_between_give_seventeen(void **state
     setup.sweep.rings_between = 3;
     knoll_sweep_report report = KNOLL_SWEEP_REPORT_INIT;
     knoll_mesh *mesh = rig_sweep(&setup, &report);
-    assert_int_equal(report.rings, 17);
+    assert_int_equal(report.ring_count, 17);
     assert_int_equal(mesh->submesh_count, 3);
     assert_int_equal(mesh->submeshes[0].index_count, 3 * 1376);
     assert_int_equal(mesh->submeshes[1].material, KNOLL_MATERIAL_CAP_START);
@@ -133,7 +133,7 @@ static void test_a_falling_bend_stays_level_unless_it_twists_least(void **state)
 
     setup.path.framing = KNOLL_FRAMING_MINIMAL;
     path = rig_path(&setup);
-    const knoll_frame end = frame_at(path, knoll_path_length(path));
+    const knoll_path_frame end = frame_at(path, knoll_path_length(path));
     assert_near(fabs(atan2(end.right[1], end.up[1])) * 180 / PI, 11.4, 0.4);
     knoll_path_destroy(path);
 }
@@ -146,8 +146,8 @@ static void test_a_loop_spreads_its_leftover_twist(void **state)
     setup.path.framing = KNOLL_FRAMING_MINIMAL;
     knoll_path *path = rig_path(&setup);
     for (int side = 0; side < 4; side++) {
-        const knoll_frame from = frame_at(path, 10 * side + 1);
-        const knoll_frame to = frame_at(path, 10 * side + 9);
+        const knoll_path_frame from = frame_at(path, 10 * side + 1);
+        const knoll_path_frame to = frame_at(path, 10 * side + 9);
         assert_near(acos(dot(from.up, to.up)) * 180 / PI, 60 * 8 / (30 + sqrt(300)), 0.01);
     }
     knoll_path_destroy(path);
@@ -194,7 +194,7 @@ static void test_the_last_ring_is_at_the_end_whatever_the_spacing(void **state)
     setup.sweep.spacing = 3;
     knoll_sweep_report report = KNOLL_SWEEP_REPORT_INIT;
     knoll_mesh *mesh = rig_sweep(&setup, &report);
-    assert_int_equal(report.rings, 5);
+    assert_int_equal(report.ring_count, 5);
     vertex_at(mesh, (float[]){9, 0.5F, 1}, 1e-5F);
     vertex_at(mesh, (float[]){10, 0.5F, 1}, 0);
     knoll_mesh_destroy(mesh);

@@ -22,7 +22,7 @@ static void test_frames_are_square_and_of_unit_length_on_any_path(void **state)
         const rig setup = rig_at_random((route)(seed % ROUTE_COUNT), seed);
         knoll_path *path = rig_path(&setup);
         for (int i = 0; i <= 100; i++) {
-            const knoll_frame frame = frame_at(path, knoll_path_length(path) * i / 100);
+            const knoll_path_frame frame = frame_at(path, knoll_path_length(path) * i / 100);
             double right[3];
             cross(frame.forward, frame.up, right);
             assert_same_vector(frame.right, right, 1e-5);
@@ -47,8 +47,8 @@ static void test_a_small_step_goes_that_far_forward_and_turns_little(void **stat
         knoll_path *path = rig_path(&setup);
         const double step = knoll_path_length(path) / STEPS;
         for (int i = 0; i < STEPS; i++) {
-            const knoll_frame from = frame_at(path, step * i);
-            const knoll_frame to = frame_at(path, step * (i + 1));
+            const knoll_path_frame from = frame_at(path, step * i);
+            const knoll_path_frame to = frame_at(path, step * (i + 1));
             for (int axis = 0; axis < 3; axis++)
                 assert_near((to.position[axis] - from.position[axis]) / step,
                             (from.forward[axis] + to.forward[axis]) / 2, 0.01);
@@ -68,7 +68,7 @@ static void test_no_place_is_nearer_than_the_nearest(void **state)
         double point[3];
         for (int axis = 0; axis < 3; axis++)
             point[axis] = setup.positions[1][axis] + random_real(&dice, -8, 8);
-        knoll_frame nearest = KNOLL_FRAME_INIT;
+        knoll_path_frame nearest = KNOLL_PATH_FRAME_INIT;
         assert_ok(knoll_path_frame_nearest(path, point, &nearest, NULL));
         assert_same_vector(frame_at(path, nearest.distance).position, nearest.position, 1e-4);
         double least = INFINITY;
@@ -110,8 +110,8 @@ static void test_the_ends_take_the_frames_that_are_given(void **state)
         memcpy(setup.path.end_forward, (double[]){1, 0, 0}, sizeof(double[3]));
         memcpy(setup.path.end_up, (double[]){0, 4, 3}, sizeof(double[3]));
         knoll_path *path = rig_path(&setup);
-        const knoll_frame start = frame_at(path, 0);
-        const knoll_frame end = frame_at(path, knoll_path_length(path));
+        const knoll_path_frame start = frame_at(path, 0);
+        const knoll_path_frame end = frame_at(path, knoll_path_length(path));
         assert_same_vector(start.forward, (double[]){0.8, 0, 0.6}, 1e-6);
         assert_same_vector(start.up, (double[]){0, 1, 0}, 1e-6);
         assert_same_vector(end.forward, (double[]){1, 0, 0}, 1e-6);

@@ -75,7 +75,8 @@ static void test_the_true_surface_is_within_the_tolerance(void **state)
         knoll_sweep_report report = KNOLL_SWEEP_REPORT_INIT;
         knoll_mesh *mesh = rig_sweep(&setup, &report);
         for (size_t i = 0; i < 200 && report.tight_bend_count == 0; i++) {
-            const knoll_frame frame = frame_at(path, knoll_path_length(path) * (double)i / 200);
+            const knoll_path_frame frame =
+                frame_at(path, knoll_path_length(path) * (double)i / 200);
             const double *flat = setup.points[i % setup.point_count];
             double point[3];
             for (int axis = 0; axis < 3; axis++)
@@ -95,7 +96,7 @@ static void test_a_straight_path_needs_two_rings(void **state)
     const rig setup = RIG(KNOLL_CURVE_SMOOTH, 0, 0, 0, 100, 50, 20);
     knoll_sweep_report report = KNOLL_SWEEP_REPORT_INIT;
     rig_measure(&setup, &report);
-    assert_int_equal(report.rings, 2);
+    assert_int_equal(report.ring_count, 2);
 }
 
 static void test_pieces_meet_bit_for_bit_at_the_ring_that_can_be_read(void **state)

@@ -33,8 +33,8 @@ static void test_only_the_outline_is_open_for_any_cell_size(void **state)
         options.convention = round % 5;
         knoll_terrain *terrain = bake(&land, &options);
         knoll_mesh *collider;
-        assert_ok(knoll_terrain_create_collider(terrain, &(knoll_rect){1, -1, 2, 9}, NULL,
-                                                &collider, NULL));
+        assert_ok(knoll_terrain_build_collider(terrain, &(knoll_rect){1, -1, 2, 9}, NULL, &collider,
+                                               NULL));
         assert_true(!collider->normals && !collider->uvs);
         assert_int_equal(count_open_edges(collider), 10 * size);
         /* Euler's formula for a disc. */
@@ -51,7 +51,7 @@ static knoll_status weld_all(void *terrain, const knoll_allocator *allocator, kn
 {
     knoll_mesh *collider;
     const knoll_status status =
-        knoll_terrain_create_collider(terrain, NULL, allocator, &collider, error);
+        knoll_terrain_build_collider(terrain, NULL, allocator, &collider, error);
     knoll_mesh_destroy(collider);
     return status;
 }
@@ -69,9 +69,9 @@ static void test_what_cannot_be_welded_is_refused(void **state)
     const knoll_mesh *chunks[] = {knoll_terrain_chunk(terrain, 0)->mesh, &distant};
     knoll_mesh *collider;
     knoll_error error;
-    assert_fails(knoll_collider_create(chunks, 2, NULL, &collider, &error), KNOLL_ERROR_LIMIT,
+    assert_fails(knoll_mesh_create_collider(chunks, 2, NULL, &collider, &error), KNOLL_ERROR_LIMIT,
                  &error, "too far apart");
-    assert_ok(knoll_collider_create(NULL, 0, NULL, &collider, NULL));
+    assert_ok(knoll_mesh_create_collider(NULL, 0, NULL, &collider, NULL));
     assert_int_equal(collider->vertex_count, 0);
     knoll_mesh_destroy(collider);
     knoll_terrain_destroy(terrain);

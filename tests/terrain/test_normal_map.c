@@ -89,7 +89,7 @@ static void test_a_wrong_mesh_or_too_few_texels_are_refused(void **state)
                  KNOLL_ERROR_ARGUMENT, &error, "not in the chunk");
     assert_fails(knoll_normal_map_chunk(&source, 1, 0, NULL, NULL, &texels, &error),
                  KNOLL_ERROR_ARGUMENT, &error, "tangents");
-    texels.size--;
+    texels.byte_count--;
     assert_fails(knoll_normal_map_chunk(&source, 1, 0, mesh, NULL, &texels, &error),
                  KNOLL_ERROR_LIMIT, &error, "64 rows");
     knoll_terrain_destroy(terrain);

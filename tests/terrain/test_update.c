@@ -107,7 +107,7 @@ static void test_edits_end_as_a_fresh_build_and_report_what_changed(void **state
         for (int step = 0; step < 16; step++) {
             const prints before = prints_of(terrain);
             const knoll_rect changed = brush(&land, &seed);
-            assert_ok(knoll_terrain_update(terrain, &source, &changed, NULL, NULL));
+            assert_ok(knoll_terrain_apply_edit(terrain, &source, &changed, NULL, NULL));
             const prints after = prints_of(terrain);
             assert_changes_are(terrain, &before, &after);
             assert_is_as_fresh(terrain, &land, options);
@@ -127,7 +127,7 @@ static size_t changes_from_raising(int x, int z)
     knoll_terrain *terrain;
     assert_ok(knoll_terrain_create(&land.field, &options, &terrain, NULL));
     *ground_at(&land, x, z) = 1.0F;
-    assert_ok(knoll_terrain_update(terrain, &source, &(knoll_rect){x, z, 1, 1}, NULL, NULL));
+    assert_ok(knoll_terrain_apply_edit(terrain, &source, &(knoll_rect){x, z, 1, 1}, NULL, NULL));
     const size_t count = knoll_terrain_change_count(terrain);
     knoll_terrain_destroy(terrain);
     ground_destroy(&land);
@@ -154,7 +154,7 @@ static knoll_status edit_twice(void *user, const knoll_allocator *allocator, kno
     ground land = ground_create(GROUND_HILLS, 1, 17, 9);
     const knoll_source source = ground_source(&land);
     knoll_terrain_options options = KNOLL_TERRAIN_OPTIONS_INIT;
-    knoll_update_options running = KNOLL_UPDATE_OPTIONS_INIT;
+    knoll_edit_options running = KNOLL_EDIT_OPTIONS_INIT;
     options.chunk_size = 8;
     options.threads = running.threads = 1;
     options.allocator = allocator;
@@ -166,7 +166,8 @@ static knoll_status edit_twice(void *user, const knoll_allocator *allocator, kno
         const prints before = prints_of(terrain);
         const float old = *ground_at(&land, 8, 4);
         *ground_at(&land, 8, 4) += 50.0F;
-        status = knoll_terrain_update(terrain, &source, &(knoll_rect){8, 4, 1, 1}, &running, error);
+        status =
+            knoll_terrain_apply_edit(terrain, &source, &(knoll_rect){8, 4, 1, 1}, &running, error);
         const prints after = prints_of(terrain);
         if (status != KNOLL_OK)
             assert_memory_equal(&before, &after, sizeof before);
@@ -195,15 +196,16 @@ static void test_a_cancelled_or_refused_update_changes_nothing(void **state)
     const prints before = prints_of(terrain);
     *ground_at(&land, 3, 3) += 9.0F;
     const knoll_rect changed = {3, 3, 1, 1};
-    knoll_update_options options = KNOLL_UPDATE_OPTIONS_INIT;
+    knoll_edit_options options = KNOLL_EDIT_OPTIONS_INIT;
     options.progress = cancel;
     knoll_error error;
-    assert_fails(knoll_terrain_update(terrain, &source, &changed, &options, &error),
+    assert_fails(knoll_terrain_apply_edit(terrain, &source, &changed, &options, &error),
                  KNOLL_CANCELLED, &error, "cancelled");
-    assert_fails(knoll_terrain_update(terrain, &source, &(knoll_rect){0, 0, -1, 1}, NULL, &error),
-                 KNOLL_ERROR_ARGUMENT, &error, "changed");
+    assert_fails(
+        knoll_terrain_apply_edit(terrain, &source, &(knoll_rect){0, 0, -1, 1}, NULL, &error),
+        KNOLL_ERROR_ARGUMENT, &error, "changed");
     source.width--;
-    assert_fails(knoll_terrain_update(terrain, &source, &changed, NULL, &error),
+    assert_fails(knoll_terrain_apply_edit(terrain, &source, &changed, NULL, &error),
                  KNOLL_ERROR_ARGUMENT, &error, "size");
     const prints after = prints_of(terrain);
     assert_memory_equal(&before, &after, sizeof before);

@@ -65,7 +65,7 @@ typedef struct knoll_heightmap_options {
      * opened. More is taken if a few rows of chunks need it, and all of a PNG or text file whose
      * rows are flipped. Default 0: 48 MiB.
      */
-    size_t cache_size;
+    size_t cache_bytes;
 } knoll_heightmap_options;
 
 /* clang-format off */
@@ -132,7 +132,7 @@ typedef struct knoll_heightmap knoll_heightmap;
  * Opens a PNG, TIFF, PGM, ESRI ASCII grid, SRTM `.hgt` or RAW file. The format is told by the
  * content, then by the extension in any case. Leave the file unchanged while the map is open.
  *
- * A map larger than `cache_size` is decoded as it is read, so damage may only show then. Read it
+ * A map larger than `cache_bytes` is decoded as it is read, so damage may only show then. Read it
  * from north to south: a PNG or an ASCII grid can go back only by starting again.
  */
 KNOLL_IO_API knoll_status knoll_heightmap_open(const char *path,

@@ -40,7 +40,7 @@ KNOLL_IO_API knoll_status knoll_preview_create(const double min[2], const double
                                                knoll_preview **preview, knoll_error *error);
 
 /** A view in perspective, in the glTF convention. Up is +Y, or north if it looks straight down. */
-typedef struct knoll_camera {
+typedef struct knoll_preview_camera {
     size_t struct_size;
     /** In metres, and apart. What is nearer than a thousandth of their distance is cut away. */
     double eye[3], target[3];
@@ -48,30 +48,27 @@ typedef struct knoll_camera {
     double field_of_view;
     /** In pixels, each from 1 to KNOLL_MAX_PREVIEW_SIZE. Default 1024 by 640. */
     uint32_t width, height;
-} knoll_camera;
+} knoll_preview_camera;
 
 /* clang-format off */
-#define KNOLL_CAMERA_INIT {sizeof(knoll_camera), {0.0, 0.0, 1.0}, {0.0, 0.0, 0.0}, 0.7, 1024, 640}
+#define KNOLL_PREVIEW_CAMERA_INIT {sizeof(knoll_preview_camera), {0.0, 0.0, 1.0}, {0.0, 0.0, 0.0}, 0.7, 1024, 640}
 /* clang-format on */
-KNOLL_IO_API void knoll_camera_init(knoll_camera *camera, size_t struct_size);
+KNOLL_IO_API void knoll_preview_camera_init(knoll_preview_camera *camera, size_t struct_size);
 
 /** Sets the eye and the target, to see all of a box in the world from above its south-east. */
-KNOLL_IO_API knoll_status knoll_camera_frame(const double min[3], const double max[3],
-                                             knoll_camera *camera, knoll_error *error);
+KNOLL_IO_API knoll_status knoll_preview_camera_aim(const double min[3], const double max[3],
+                                                   knoll_preview_camera *camera,
+                                                   knoll_error *error);
 
 /**
  * A picture through a camera, against a sky and lit from over the viewer's left shoulder. The backs
  * of triangles are magenta, so that holes show. The options' `size` and `borders` are not used. It
  * takes 48 bytes a pixel, for four samples of each.
  */
-KNOLL_IO_API knoll_status knoll_preview_create_perspective(const knoll_camera *camera,
+KNOLL_IO_API knoll_status knoll_preview_create_perspective(const knoll_preview_camera *camera,
                                                            const knoll_preview_options *options,
                                                            knoll_preview **preview,
                                                            knoll_error *error);
-
-/** Draws a mesh in the glTF convention, as ground. Without normals it is shaded flat. */
-KNOLL_IO_API knoll_status knoll_preview_add(knoll_preview *preview, const knoll_mesh *mesh,
-                                            knoll_error *error);
 
 /** What a mesh is, which its materials cannot say: ground and a sweep's sides share a number. */
 typedef enum knoll_look {
@@ -83,9 +80,9 @@ typedef enum knoll_look {
     KNOLL_LOOK_CONCRETE = 2
 } knoll_look;
 
-/** knoll_preview_add, for a mesh that need not be ground. */
-KNOLL_IO_API knoll_status knoll_preview_add_as(knoll_preview *preview, const knoll_mesh *mesh,
-                                               knoll_look look, knoll_error *error);
+/** Draws a mesh in the glTF convention. Without normals it is shaded flat. */
+KNOLL_IO_API knoll_status knoll_preview_add(knoll_preview *preview, const knoll_mesh *mesh,
+                                            knoll_look look, knoll_error *error);
 
 /** Writes the picture so far as a PNG into an unused output, which can then be committed. */
 KNOLL_IO_API knoll_status knoll_preview_write(const knoll_preview *preview, knoll_output *output,

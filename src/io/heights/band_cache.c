@@ -257,7 +257,7 @@ static void lay_out_bands(kn_band_cache *cache)
     const kn_reader *reader = cache->reader;
     const knoll_rect *rect = &cache->whole.rect;
     const size_t size =
-        reader->options->cache_size ? reader->options->cache_size : DEFAULT_CACHE_SIZE;
+        reader->options->cache_bytes ? reader->options->cache_bytes : DEFAULT_CACHE_SIZE;
     const int64_t rows = (int64_t)(size / sizeof(float) / (size_t)rect->width);
     /* Going against a reader's only direction would decode the file again for each band. */
     cache->is_complete = rect->height <= rows || (cache->flipped && reader->rewind);

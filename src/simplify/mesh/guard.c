@@ -118,7 +118,8 @@ static bool is_last_of_its_kind(const kn_net *net, uint32_t edge)
            kn_net_is_crease(net, kn_previous_edge(edge));
 }
 
-/* The link condition: Dey, Edelsbrunner, Guha and Nekhayev, "Topology preserving edge contraction".
+/*
+ * The link condition: Dey, Edelsbrunner, Guha and Nekhayev, "Topology preserving edge contraction".
  */
 static bool keeps_topology(const kn_net *net, const meeting *ends, const kn_ring *ring)
 {

@@ -7,7 +7,8 @@
 #include "base/view.h"
 #include "simplify/half_edge.h"
 
-/* All the vertices at one position. A crease is an edge on a border, a seam or between submeshes.
+/*
+ * All the vertices at one position. A crease is an edge on a border, a seam or between submeshes.
  */
 typedef struct kn_node {
     float position[3];
@@ -51,7 +52,8 @@ typedef struct kn_net {
     uint32_t stamp;
 } kn_net;
 
-/* Makes the nodes, wedges and triangles of `net->view`. `node_of` gets each vertex's, or KN_NONE.
+/*
+ * Makes the nodes, wedges and triangles of `net->view`. `node_of` gets each vertex's, or KN_NONE.
  */
 knoll_status kn_net_weld(kn_net *net, bool may_facet, uint32_t *node_of,
                          const knoll_allocator *allocator, knoll_error *error);
@@ -61,7 +63,8 @@ knoll_status kn_net_link(kn_net *net, const knoll_allocator *allocator, knoll_er
 
 void kn_net_release(kn_net *net, const knoll_allocator *allocator);
 
-/* The wedges that a collapse would merge, each pair as origin and target. Returns how many pairs.
+/*
+ * The wedges that a collapse would merge, each pair as origin and target. Returns how many pairs.
  */
 int kn_net_pair_wedges(const kn_net *net, uint32_t edge, uint32_t pairs[2][2]);
 

@@ -11,7 +11,8 @@
 #define CLEAR_TURN 0.89F
 #define CLEAR_UP 2e-4F
 
-/* A doubled area is clear above 2^-8 of the squared sides, and above 2^-30. These are the squares.
+/*
+ * A doubled area is clear above 2^-8 of the squared sides, and above 2^-30. These are the squares.
  */
 #define CLEAR_ASPECT 0x1p-16F
 #define CLEAR_AREA 0x1p-60F

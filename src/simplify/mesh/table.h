@@ -18,8 +18,10 @@ static inline void kn_table_clear(kn_table *table)
     memset(table->slots, 0xFF, (size_t)table->size * sizeof *table->slots);
 }
 
-/* With room for so many items. `slots` is NULL if there is no memory, and is the caller's to
- * release. */
+/*
+ * With room for so many items. `slots` is NULL if there is no memory, and is the caller's to
+ * release.
+ */
 static inline kn_table kn_table_create(uint32_t items, const knoll_allocator *allocator)
 {
     kn_table table = {NULL, 2 * (uint64_t)items + 1};

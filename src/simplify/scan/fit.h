@@ -5,7 +5,8 @@ typedef struct lanes_interval {
     lanes low, minus_high;
 } lanes_interval;
 
-/* `leverage` is how far the apex moves to move the sample by 1. Where it is NaN, nothing changes.
+/*
+ * `leverage` is how far the apex moves to move the sample by 1. Where it is NaN, nothing changes.
  */
 KERNEL lanes_interval narrow(lanes_interval heights, lanes low, lanes high, lanes from_rim,
                              lanes leverage)

@@ -1,6 +1,6 @@
 /* The triangles of one mesh, in a tree of boxes. */
-#ifndef KNOLL_SRC_QUERY_MESH_INDEX_H
-#define KNOLL_SRC_QUERY_MESH_INDEX_H
+#ifndef KNOLL_SRC_QUERY_BVH_H
+#define KNOLL_SRC_QUERY_BVH_H
 
 #include "core/layout.h"
 #include "query/box_tree.h"
@@ -11,7 +11,7 @@ typedef struct kn_lattice {
 } kn_lattice;
 
 /* One block, with the branches and then the triangles behind it. */
-struct knoll_mesh_index {
+struct knoll_bvh {
     kn_box_tree tree;
     /* The triangles' numbers, leaf by leaf. */
     uint32_t *triangles;
@@ -28,9 +28,9 @@ struct knoll_mesh_index {
 };
 
 /* For a chunk, node or stitch of the layout's map. Any thread may call it. */
-knoll_status kn_mesh_index_create(const knoll_mesh *mesh, const kn_layout *layout,
-                                  knoll_mesh_index **index, knoll_error *error);
+knoll_status kn_bvh_create(const knoll_mesh *mesh, const kn_layout *layout, knoll_bvh **bvh,
+                           knoll_error *error);
 
-void kn_mesh_index_trace(const knoll_mesh_index *index, kn_ray *ray);
+void kn_bvh_trace(const knoll_bvh *bvh, kn_ray *ray);
 
 #endif

@@ -1,4 +1,4 @@
-#include "query/mesh_index.h"
+#include "query/bvh.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -16,45 +16,45 @@ static double on_lattice(const kn_lattice *lattice, int axis, double place)
     return lattice->origin[axis] + floor((place - lattice->origin[axis]) / cell + 0.5) * cell;
 }
 
-static inline double coordinate(const knoll_mesh_index *index, uint32_t vertex, int axis)
+static inline double coordinate(const knoll_bvh *bvh, uint32_t vertex, int axis)
 {
-    const knoll_mesh *mesh = index->mesh;
+    const knoll_mesh *mesh = bvh->mesh;
     const double place = mesh->origin[axis] + mesh->positions[3 * (size_t)vertex + (size_t)axis];
-    return index->snaps ? on_lattice(&index->lattice, axis, place) : place;
+    return bvh->snaps ? on_lattice(&bvh->lattice, axis, place) : place;
 }
 
 /* ---- Building ---- */
 
-static bool is_off_lattice(const knoll_mesh_index *index)
+static bool is_off_lattice(const knoll_bvh *bvh)
 {
-    for (uint32_t vertex = 0; vertex < index->mesh->vertex_count; vertex++)
+    for (uint32_t vertex = 0; vertex < bvh->mesh->vertex_count; vertex++)
         for (int axis = 0; axis < 3; axis++) {
-            const double place = coordinate(index, vertex, axis);
-            if (on_lattice(&index->lattice, axis, place) != place)
+            const double place = coordinate(bvh, vertex, axis);
+            if (on_lattice(&bvh->lattice, axis, place) != place)
                 return true;
         }
     return false;
 }
 
-static void locate(const knoll_mesh_index *index, uint32_t vertex, double point[3])
+static void locate(const knoll_bvh *bvh, uint32_t vertex, double point[3])
 {
     for (int axis = 0; axis < 3; axis++)
-        point[axis] = coordinate(index, vertex, axis);
+        point[axis] = coordinate(bvh, vertex, axis);
 }
 
-static void box_triangles(knoll_mesh_index *index, int16_t *steps, kn_boxed_item *items)
+static void box_triangles(knoll_bvh *bvh, int16_t *steps, kn_boxed_item *items)
 {
-    const knoll_mesh *mesh = index->mesh;
+    const knoll_mesh *mesh = bvh->mesh;
     kn_box box = KN_EMPTY_BOX;
     double point[3];
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        locate(index, vertex, point);
+        locate(bvh, vertex, point);
         kn_box_include(&box, point);
     }
-    kn_box_tree_open(&index->tree, &box);
+    kn_box_tree_open(&bvh->tree, &box);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        locate(index, vertex, point);
-        kn_box_tree_place(&index->tree, point, steps + 3 * (size_t)vertex);
+        locate(bvh, vertex, point);
+        kn_box_tree_place(&bvh->tree, point, steps + 3 * (size_t)vertex);
     }
     for (uint32_t triangle = 0; triangle < mesh->index_count / 3; triangle++) {
         const uint32_t *corners = mesh->indices + 3 * (size_t)triangle;
@@ -69,63 +69,63 @@ static void box_triangles(knoll_mesh_index *index, int16_t *steps, kn_boxed_item
     }
 }
 
-/* Copies an index that lies in scratch memory into a block of just the right size. */
-static knoll_mesh_index *pack(const knoll_mesh_index *draft, const kn_boxed_item *items)
+/* Copies a bvh that lies in scratch memory into a block of just the right size. */
+static knoll_bvh *pack(const knoll_bvh *draft, const kn_boxed_item *items)
 {
     const uint32_t count = draft->mesh->index_count / 3;
     const size_t branch_bytes = draft->tree.branch_count * sizeof(kn_branch);
     const uint64_t bytes = sizeof *draft + CACHE_LINE + branch_bytes + sizeof(uint32_t) * count;
-    knoll_mesh_index *index = kn_allocate(&draft->allocator, bytes, 1);
-    if (!index)
+    knoll_bvh *bvh = kn_allocate(&draft->allocator, bytes, 1);
+    if (!bvh)
         return NULL;
-    *index = *draft;
-    index->bytes = bytes;
-    char *behind = (char *)(index + 1);
-    index->tree.branches = (void *)(behind + (CACHE_LINE - (uintptr_t)behind % CACHE_LINE));
-    memcpy(index->tree.branches, draft->tree.branches, branch_bytes);
-    index->triangles = (void *)(index->tree.branches + index->tree.branch_count);
+    *bvh = *draft;
+    bvh->bytes = bytes;
+    char *behind = (char *)(bvh + 1);
+    bvh->tree.branches = (void *)(behind + (CACHE_LINE - (uintptr_t)behind % CACHE_LINE));
+    memcpy(bvh->tree.branches, draft->tree.branches, branch_bytes);
+    bvh->triangles = (void *)(bvh->tree.branches + bvh->tree.branch_count);
     for (uint32_t i = 0; i < count; i++)
-        index->triangles[i] = items[i].id;
-    return index;
+        bvh->triangles[i] = items[i].id;
+    return bvh;
 }
 
-static knoll_status build(knoll_mesh_index *draft, knoll_mesh_index **index, knoll_error *error)
+static knoll_status build(knoll_bvh *draft, knoll_bvh **bvh, knoll_error *error)
 {
     const uint32_t count = draft->mesh->index_count / 3;
     if (count > KN_MAX_BOXED_ITEMS)
-        return KN_FAIL(error, KNOLL_ERROR_LIMIT, "mesh has %lu triangles, but an index holds %lu",
+        return KN_FAIL(error, KNOLL_ERROR_LIMIT, "mesh has %lu triangles, but a bvh holds %lu",
                        (unsigned long)count, (unsigned long)KN_MAX_BOXED_ITEMS);
     const uint64_t bytes = (uint64_t)count * (sizeof(kn_boxed_item) + sizeof(kn_branch)) +
                            (uint64_t)draft->mesh->vertex_count * 3 * sizeof(int16_t);
     kn_boxed_item *items = kn_allocate(&draft->allocator, bytes, 1);
     if (!items)
-        return KN_OUT_OF_MEMORY(error, "the index of a mesh");
+        return KN_OUT_OF_MEMORY(error, "the bvh of a mesh");
     kn_branch *branches = (void *)(items + count);
     box_triangles(draft, (void *)(branches + count), items);
     kn_box_tree_grow(&draft->tree, items, count, TRIANGLES_IN_A_LEAF, draft->convention->row_axis,
                      branches);
-    *index = pack(draft, items);
+    *bvh = pack(draft, items);
     kn_release(&draft->allocator, items);
-    return *index ? KNOLL_OK : KN_OUT_OF_MEMORY(error, "the index of a mesh");
+    return *bvh ? KNOLL_OK : KN_OUT_OF_MEMORY(error, "the bvh of a mesh");
 }
 
-knoll_status kn_mesh_index_create(const knoll_mesh *mesh, const kn_layout *layout,
-                                  knoll_mesh_index **index, knoll_error *error)
+knoll_status kn_bvh_create(const knoll_mesh *mesh, const kn_layout *layout, knoll_bvh **bvh,
+                           knoll_error *error)
 {
-    *index = NULL;
-    knoll_mesh_index draft = {.mesh = mesh,
-                              .convention = kn_convention_of(layout->options.convention),
-                              .allocator = layout->allocator};
+    *bvh = NULL;
+    knoll_bvh draft = {.mesh = mesh,
+                       .convention = kn_convention_of(layout->options.convention),
+                       .allocator = layout->allocator};
     draft.lattice.origin[0] = layout->source.origin_x;
     draft.lattice.cell[0] = layout->source.cell_size;
     draft.lattice.origin[draft.convention->row_axis] = layout->source.origin_z;
     draft.lattice.cell[draft.convention->row_axis] = layout->source.cell_size_z;
     draft.snaps = is_off_lattice(&draft);
-    return build(&draft, index, error);
+    return build(&draft, bvh, error);
 }
 
 /* Its owner may have changed its values. */
-static knoll_status check_mesh(const knoll_mesh_index *draft, knoll_error *error)
+static knoll_status check_mesh(const knoll_bvh *draft, knoll_error *error)
 {
     const knoll_mesh *mesh = draft->mesh;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
@@ -140,35 +140,34 @@ static knoll_status check_mesh(const knoll_mesh_index *draft, knoll_error *error
     return KNOLL_OK;
 }
 
-knoll_status knoll_mesh_index_create(const knoll_mesh *mesh, knoll_convention convention,
-                                     const knoll_allocator *allocator, knoll_mesh_index **index,
-                                     knoll_error *error)
+knoll_status knoll_bvh_create(const knoll_mesh *mesh, knoll_convention convention,
+                              const knoll_allocator *allocator, knoll_bvh **bvh, knoll_error *error)
 {
-    KN_REQUIRE(index, error);
-    *index = NULL;
+    KN_REQUIRE(bvh, error);
+    *bvh = NULL;
     KN_REQUIRE(mesh, error);
     KN_TRY(kn_check_convention(convention, "convention", error));
-    knoll_mesh_index draft = {.mesh = mesh, .convention = kn_convention_of(convention)};
+    knoll_bvh draft = {.mesh = mesh, .convention = kn_convention_of(convention)};
     KN_TRY(kn_allocator_read(&draft.allocator, allocator, error));
     KN_TRY(check_mesh(&draft, error));
-    return build(&draft, index, error);
+    return build(&draft, bvh, error);
 }
 
-void knoll_mesh_index_destroy(knoll_mesh_index *index)
+void knoll_bvh_destroy(knoll_bvh *bvh)
 {
-    if (index)
-        kn_release(&index->allocator, index);
+    if (bvh)
+        kn_release(&bvh->allocator, bvh);
 }
 
 /* ---- Tracing ---- */
 
 /* As seen along the ray, which passes through x = y = 0. */
-static inline kn_vector project(const knoll_mesh_index *index, uint32_t vertex, const kn_ray *ray)
+static inline kn_vector project(const knoll_bvh *bvh, uint32_t vertex, const kn_ray *ray)
 {
     const int *axes = ray->axes;
-    const double x = coordinate(index, vertex, axes[0]) - ray->origin[axes[0]];
-    const double y = coordinate(index, vertex, axes[1]) - ray->origin[axes[1]];
-    const double z = coordinate(index, vertex, axes[2]) - ray->origin[axes[2]];
+    const double x = coordinate(bvh, vertex, axes[0]) - ray->origin[axes[0]];
+    const double y = coordinate(bvh, vertex, axes[1]) - ray->origin[axes[1]];
+    const double z = coordinate(bvh, vertex, axes[2]) - ray->origin[axes[2]];
     return (kn_vector){x - ray->shear[0] * z, y - ray->shear[1] * z, z};
 }
 
@@ -181,12 +180,12 @@ static bool straddle_zero(double a, double b, double c)
  * Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. Two triangles compute the
  * same products for the edge that they share, so no ray is outside both.
  */
-static void test_triangle(const knoll_mesh_index *index, uint32_t triangle, kn_ray *ray)
+static void test_triangle(const knoll_bvh *bvh, uint32_t triangle, kn_ray *ray)
 {
-    const uint32_t *corners = index->mesh->indices + 3 * (size_t)triangle;
-    const kn_vector a = project(index, corners[0], ray);
-    const kn_vector b = project(index, corners[1], ray);
-    const kn_vector c = project(index, corners[2], ray);
+    const uint32_t *corners = bvh->mesh->indices + 3 * (size_t)triangle;
+    const kn_vector a = project(bvh, corners[0], ray);
+    const kn_vector b = project(bvh, corners[1], ray);
+    const kn_vector c = project(bvh, corners[2], ray);
     const double u = c.x * b.y - c.y * b.x;
     const double v = a.x * c.y - a.y * c.x;
     const double w = b.x * a.y - b.y * a.x;
@@ -200,7 +199,7 @@ static void test_triangle(const knoll_mesh_index *index, uint32_t triangle, kn_r
     if (distance < ray->from || distance > ray->to)
         return;
     ray->to = distance;
-    ray->mesh = index->mesh;
+    ray->mesh = bvh->mesh;
     ray->triangle = triangle;
     ray->weights[0] = u;
     ray->weights[1] = v;
@@ -209,32 +208,32 @@ static void test_triangle(const knoll_mesh_index *index, uint32_t triangle, kn_r
 
 static void test_leaf(const void *user, uint32_t first, uint32_t count, kn_ray *ray)
 {
-    const knoll_mesh_index *index = user;
+    const knoll_bvh *bvh = user;
     for (uint32_t i = first; i < first + count; i++)
-        test_triangle(index, index->triangles[i], ray);
+        test_triangle(bvh, bvh->triangles[i], ray);
 }
 
-void kn_mesh_index_trace(const knoll_mesh_index *index, kn_ray *ray)
+void kn_bvh_trace(const knoll_bvh *bvh, kn_ray *ray)
 {
-    kn_box_tree_trace(&index->tree, ray, test_leaf, index);
+    kn_box_tree_trace(&bvh->tree, ray, test_leaf, bvh);
 }
 
-knoll_status knoll_mesh_index_cast_ray(const knoll_mesh_index *index, const knoll_ray *ray,
-                                       knoll_hit *hit, knoll_error *error)
+knoll_status knoll_bvh_cast_ray(const knoll_bvh *bvh, const knoll_ray *ray, knoll_hit *hit,
+                                knoll_error *error)
 {
-    KN_REQUIRE(index, error);
+    KN_REQUIRE(bvh, error);
     kn_ray own;
-    KN_TRY(kn_ray_cast(&own, ray, index->convention, error));
-    kn_mesh_index_trace(index, &own);
+    KN_TRY(kn_ray_cast(&own, ray, bvh->convention, error));
+    kn_bvh_trace(bvh, &own);
     return kn_ray_report(&own, hit, error);
 }
 
-knoll_status knoll_mesh_index_probe(const knoll_mesh_index *index, const double point[3],
-                                    knoll_hit *hit, knoll_error *error)
+knoll_status knoll_bvh_probe(const knoll_bvh *bvh, const double point[3], knoll_hit *hit,
+                             knoll_error *error)
 {
-    KN_REQUIRE(index, error);
+    KN_REQUIRE(bvh, error);
     kn_ray own;
-    KN_TRY(kn_ray_drop(&own, point, index->convention, error));
-    kn_mesh_index_trace(index, &own);
+    KN_TRY(kn_ray_drop(&own, point, bvh->convention, error));
+    kn_bvh_trace(bvh, &own);
     return kn_ray_report(&own, hit, error);
 }
