@@ -18,6 +18,10 @@ if(knoll_is_top)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endif()
 
+# On 32-bit x86, gcc and clang would compute on the x87, whose extra precision changes the bytes.
+include(CheckSymbolExists)
+check_symbol_exists(__i386__ "" KNOLL_IS_I386)
+
 # The language, warnings and arithmetic of every target of the project.
 function(knoll_configure_target target)
   set_target_properties(${target} PROPERTIES
@@ -28,6 +32,9 @@ function(knoll_configure_target target)
     # The same bytes on every platform: no fused multiply-add, whatever flags the host has set.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wvla $<$<BOOL:${KNOLL_WERROR}>:-Werror>)
+    if(KNOLL_IS_I386)
+      target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+    endif()
   endif()
 endfunction()
 

@@ -4,6 +4,12 @@
 
 #include <math.h>
 
+/* The x87 keeps extra bits for as long as a value stays in a register, which changes the meshes. */
+#if ((defined(__i386__) || defined(__x86_64__)) && !defined(__SSE2_MATH__)) ||                     \
+    (defined(_M_IX86_FP) && _M_IX86_FP < 2)
+#error "knoll needs SSE2 arithmetic on x86: compile with -msse2 -mfpmath=sse, or /arch:SSE2"
+#endif
+
 /* Unlike fmax and fmin, these are one instruction. They give `b` if either is NaN. */
 static inline double kn_max(double a, double b)
 {

@@ -1,4 +1,5 @@
 #include "base/tasks.h"
+#include "base/threads.h"
 #include "support/check.h"
 #include "support/ledger.h"
 
@@ -36,7 +37,8 @@ static void test_a_pool_runs_each_task_once_and_reuses_its_handles(void **state)
         knoll_thread_pool *pool;
         assert_ok(knoll_thread_pool_create(threads, &book.allocator, &pool, NULL));
         const knoll_task_runner *runner = knoll_thread_pool_runner(pool);
-        assert_int_equal(runner->threads, threads ? threads : knoll_processor_count());
+        const uint32_t asked = threads ? threads : knoll_processor_count();
+        assert_int_equal(runner->threads, KN_HAS_THREADS ? asked : 1);
         assert_true(runs_each_task_once(runner));
         const long requests = book.requests;
         assert_true(runs_each_task_once(runner));
@@ -46,6 +48,9 @@ static void test_a_pool_runs_each_task_once_and_reuses_its_handles(void **state)
     }
 }
 
+#if KN_HAS_THREADS
+
+/* Returns only once three threads are in it together. */
 static void arrive_and_await_three(void *argument)
 {
     atomic_int *arrived = argument;
@@ -72,6 +77,37 @@ static void test_tasks_run_at_once_and_poll_does_not_block(void **state)
     knoll_thread_pool_destroy(pool);
     assert_false(finished_early);
 }
+
+static void test_a_task_still_runs_when_its_handle_is_refused(void **state)
+{
+    (void)state;
+    ledger book;
+    ledger_open(&book, -1);
+    knoll_thread_pool *pool;
+    assert_ok(knoll_thread_pool_create(1, &book.allocator, &pool, NULL));
+    book.refuse_at = book.requests;
+    assert_true(runs_each_task_once(knoll_thread_pool_runner(pool)));
+    assert_true(book.requests > book.refuse_at);
+    knoll_thread_pool_destroy(pool);
+    assert_int_equal(book.live_blocks, 0);
+}
+
+#else
+
+static void test_without_threads_a_task_runs_as_it_is_submitted(void **state)
+{
+    (void)state;
+    assert_int_equal(knoll_processor_count(), 1);
+    knoll_thread_pool *pool;
+    assert_ok(knoll_thread_pool_create(2, NULL, &pool, NULL));
+    const knoll_task_runner *runner = knoll_thread_pool_runner(pool);
+    int runs = 0;
+    assert_null(runner->submit(runner->user, count_run, &runs));
+    assert_int_equal(runs, 1);
+    knoll_thread_pool_destroy(pool);
+}
+
+#endif
 
 typedef struct client {
     const knoll_task_runner *shared;
@@ -105,28 +141,15 @@ static void test_several_threads_may_share_a_pool(void **state)
     knoll_thread_pool_destroy(shared);
 }
 
-static void test_a_task_still_runs_when_its_handle_is_refused(void **state)
-{
-    (void)state;
-    ledger book;
-    ledger_open(&book, -1);
-    knoll_thread_pool *pool;
-    assert_ok(knoll_thread_pool_create(1, &book.allocator, &pool, NULL));
-    book.refuse_at = book.requests;
-    assert_true(runs_each_task_once(knoll_thread_pool_runner(pool)));
-    assert_true(book.requests > book.refuse_at);
-    knoll_thread_pool_destroy(pool);
-    assert_int_equal(book.live_blocks, 0);
-}
-
 static void test_a_call_starts_no_more_threads_than_it_can_use(void **state)
 {
     (void)state;
     for (uint32_t useful = 0; useful <= 4; useful++) {
         kn_tasks tasks;
         assert_ok(kn_tasks_open(&tasks, NULL, 7, useful, NULL, NULL));
-        assert_int_equal(tasks.runner.threads, useful ? useful : 1);
-        assert_int_equal(tasks.own_pool != NULL, useful > 1);
+        const bool is_pooled = KN_HAS_THREADS && useful > 1;
+        assert_int_equal(tasks.runner.threads, is_pooled ? useful : 1);
+        assert_int_equal(tasks.own_pool != NULL, is_pooled);
         assert_true(runs_each_task_once(&tasks.runner));
         kn_tasks_close(&tasks);
     }
@@ -184,9 +207,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_pool_runs_each_task_once_and_reuses_its_handles),
+#if KN_HAS_THREADS
         cmocka_unit_test(test_tasks_run_at_once_and_poll_does_not_block),
-        cmocka_unit_test(test_several_threads_may_share_a_pool),
         cmocka_unit_test(test_a_task_still_runs_when_its_handle_is_refused),
+#else
+        cmocka_unit_test(test_without_threads_a_task_runs_as_it_is_submitted),
+#endif
+        cmocka_unit_test(test_several_threads_may_share_a_pool),
         cmocka_unit_test(test_a_call_starts_no_more_threads_than_it_can_use),
         cmocka_unit_test(test_bad_runners_and_thread_counts_are_named),
         cmocka_unit_test(test_each_allocation_may_fail),

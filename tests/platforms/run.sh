@@ -14,15 +14,21 @@ builds=$(realpath -m "${BUILD_DIR:-$root/build-platforms}")
 . "$root/examples/packages.sh"
 
 # Each has a toolchain file of its name, and a line in packages_for.
-every_platform='aarch64 wasm sse2'
+every_platform='gcc-O0 gcc-O3 clang-O0 clang-O3 sse2 i686 windows aarch64 wasm'
 quick_tests='platforms.simd_name simplify.scan simplify.mesh_bytes terrain.same_bytes
     platforms.sweep_hash platforms.road_hash'
 
 # Debian's Emscripten needs Debian's acorn, which a Node.js from elsewhere does not look for.
 export NODE_PATH="${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs"
+# Wine keeps its Windows among the builds, and does not offer to download .NET and a browser.
+export WINEPREFIX="$builds/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
 
 packages_for() {
     case $1 in
+    gcc-O0 | gcc-O3) ;;
+    clang-O0 | clang-O3) echo clang ;;
+    i686) echo gcc-i686-linux-gnu libc6-dev-i386-cross ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 ;;
     aarch64) echo qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
     wasm) echo emscripten nodejs ;;
     sse2) echo qemu-user ;;

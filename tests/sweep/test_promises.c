@@ -1,7 +1,6 @@
 /* What holds for every sweep, over seeded paths and outlines. */
 #include "rig.h"
 #include "support/engines.h"
-#include "support/fingerprint.h"
 #include "support/ledger.h"
 
 #include <math.h>
@@ -228,19 +227,6 @@ static void test_map_coordinates_keep_their_precision(void **state)
     knoll_mesh_destroy(away);
 }
 
-static void test_the_bytes_are_the_same_on_every_platform(void **state)
-{
-    (void)state;
-    uint64_t hash = 0;
-    for (uint64_t seed = 0; seed < FEW_SEEDS; seed++) {
-        const rig setup = any_rig(seed);
-        knoll_mesh *mesh = rig_sweep(&setup, NULL);
-        hash = 31 * hash + mesh_fingerprint(mesh);
-        knoll_mesh_destroy(mesh);
-    }
-    assert_int_equal(hash, 0x13a7642c64b31cc9U);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,7 +237,6 @@ int main(void)
         cmocka_unit_test(test_the_callers_buffers_get_the_same_mesh_with_no_allocation),
         cmocka_unit_test(test_each_convention_gives_the_same_solid),
         cmocka_unit_test(test_map_coordinates_keep_their_precision),
-        cmocka_unit_test(test_the_bytes_are_the_same_on_every_platform),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

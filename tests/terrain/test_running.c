@@ -1,5 +1,6 @@
 /* How a long call behaves: progress, stopping, and memory. */
 #include "bake.h"
+#include "base/threads.h"
 #include "support/ledger.h"
 
 typedef struct watcher {
@@ -126,7 +127,7 @@ static size_t peak_of_stream(int64_t rows, uint32_t threads, knoll_effort effort
     uint64_t hash = 0;
     assert_ok(knoll_terrain_stream(&source, &options, fingerprint_chunk, &hash, &stats, NULL));
     assert_int_equal(stats.chunks, 2 * rows);
-    assert_int_equal(stats.threads, threads);
+    assert_int_equal(stats.threads, KN_HAS_THREADS ? threads : 1);
     return book.peak_bytes;
 }
 

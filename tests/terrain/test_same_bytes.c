@@ -1,38 +1,17 @@
 #include "bake.h"
+#include "scenario.h"
 
 enum {
-    SCENARIO_COUNT = 12,
     MOST_PENDING = 4096
 };
-
-typedef struct scenario {
-    ground land;
-    knoll_terrain_options options;
-    /* Of the whole map, made on one thread. */
-    uint64_t fingerprint;
-} scenario;
 
 static scenario SCENARIOS[SCENARIO_COUNT];
 
 static int open_scenarios(void **state)
 {
     (void)state;
-    for (int i = 0; i < SCENARIO_COUNT; i++) {
-        scenario *one = &SCENARIOS[i];
-        one->land = ground_create(1 + i % (GROUND_KIND_COUNT - 1), i, 61 - 3 * i, 25 + 2 * i);
-        one->land.field.cell_size_z = 0.7;
-        if (i % 4 == 1)
-            ground_add_limits(&one->land, i, 0.2F);
-        if (i % 4 >= 2)
-            ground_add_holes(&one->land, i);
-        one->options = options_for(2 + 2 * i, i == 7 ? 0.0F : 0.6F);
-        one->options.effort = (i + i / 6) % 3;
-        one->options.normals = i % 5 ? KNOLL_NORMALS_MESH : KNOLL_NORMALS_SAMPLES;
-        one->options.convention = i / 2 % 5;
-        one->options.tangents = i % 2;
-        one->options.keep = i == 4 ? 1.0 : 0.0;
-        one->fingerprint = take_fingerprint(bake(&one->land, &one->options));
-    }
+    for (int i = 0; i < SCENARIO_COUNT; i++)
+        SCENARIOS[i] = scenario_create(i);
     return 0;
 }
 
@@ -184,16 +163,6 @@ static void test_keep_finds_the_same_bound_on_any_threads(void **state)
     assert_int_equal(take_fingerprint(bake(&SCENARIOS[0].land, &options)), alone);
 }
 
-/* A deliberate change to the meshes changes this number; a platform or a compiler must not. */
-static void test_bytes_are_the_same_on_every_platform(void **state)
-{
-    (void)state;
-    uint64_t hash = 0;
-    for (int i = 0; i < SCENARIO_COUNT; i++)
-        hash = 31 * hash + SCENARIOS[i].fingerprint;
-    assert_int_equal(hash, UINT64_C(0x4f4880acde298ef4));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,7 +172,6 @@ int main(void)
         cmocka_unit_test(test_bytes_are_the_same_when_tasks_run_late_or_in_reverse),
         cmocka_unit_test(test_a_chunk_built_alone_is_that_of_the_whole_map),
         cmocka_unit_test(test_keep_finds_the_same_bound_on_any_threads),
-        cmocka_unit_test(test_bytes_are_the_same_on_every_platform),
     };
     return cmocka_run_group_tests(tests, open_scenarios, close_scenarios);
 }

@@ -1,0 +1,125 @@
+/* One hash holds every platform, compiler and level of optimisation to the same bytes. */
+#include "road/seeded_roads.h"
+#include "simplify/specimen.h"
+#include "support/fingerprint.h"
+#include "support/random.h"
+#include "sweep/rig.h"
+#include "terrain/scenario.h"
+
+#include <stdio.h>
+
+/*
+ * A deliberate change to the meshes changes this; a platform or a compiler must not. Its parts are
+ * terrain, simplifying, sweeps and roads.
+ */
+#define PINNED_HASH "4f4880acde298ef4-deb5a50c5aa430bb-13a7642c64b31cc9-6ecd641681076b1e"
+
+enum {
+    SPECIMEN_COUNT = 24,
+    SHEET_SIDE = 20,
+    SWEEP_COUNT = 60,
+    ROAD_COUNT = 6
+};
+
+static unsigned long long hash_terrain(void)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < SCENARIO_COUNT; i++) {
+        scenario one = scenario_create(i);
+        hash = 31 * hash + one.fingerprint;
+        ground_destroy(&one.land);
+    }
+    return hash;
+}
+
+/* None of these calls libm for more than a square root. */
+static knoll_mesh *specimen_for(uint64_t seed)
+{
+    switch (seed / 3 % 4) {
+    case 0:
+        return rough_sheet_create(SHEET_SIDE, 1.0, seed, false);
+    case 1:
+        return rough_sheet_create(SHEET_SIDE, 3.0, seed, true);
+    case 2:
+        return ball_create(8, 0.1, seed);
+    default:
+        /* Its costs are all rounding, which shows any change in the arithmetic. */
+        return cube_create(7);
+    }
+}
+
+static uint64_t simplified_fingerprint(uint64_t seed)
+{
+    knoll_mesh *input = specimen_for(seed);
+    uint64_t random = seed;
+    /* Curved attributes, so that they count in the cost. */
+    for (uint32_t i = 0; input->channels && i < input->vertex_count; i++)
+        input->channels[i] = (float)random_int(&random, 0, 64) / 64.0F;
+    knoll_simplify_options options = KNOLL_SIMPLIFY_OPTIONS_INIT;
+    options.placement = (knoll_placement)(seed % 3);
+    if (seed >= SPECIMEN_COUNT / 2) {
+        options.pin_borders = true;
+        options.up[1] = 3.0F;
+    }
+    knoll_mesh *mesh = simplified(input, keeping(seed % 2 ? 0.3 : 0.05), &options, NULL);
+    const uint64_t fingerprint = mesh_fingerprint(mesh);
+    knoll_mesh_destroy(mesh);
+    knoll_mesh_destroy(input);
+    return fingerprint;
+}
+
+static unsigned long long hash_simplifying(void)
+{
+    uint64_t hash = 0;
+    for (uint64_t seed = 0; seed < SPECIMEN_COUNT; seed++)
+        hash = 31 * hash + simplified_fingerprint(seed);
+    return hash;
+}
+
+static unsigned long long hash_sweeps(void)
+{
+    uint64_t hash = 0;
+    for (uint64_t seed = 0; seed < SWEEP_COUNT; seed++) {
+        const rig setup = rig_at_random((route)(seed % ROUTE_COUNT), seed);
+        knoll_mesh *mesh = rig_sweep(&setup, NULL);
+        hash = 31 * hash + mesh_fingerprint(mesh);
+        knoll_mesh_destroy(mesh);
+    }
+    return hash;
+}
+
+static unsigned long long hash_roads(void)
+{
+    uint64_t hash = 0;
+    for (uint64_t round = 0; round < ROAD_COUNT; round++) {
+        uint64_t seed = round;
+        scene view = round % 2 ? tunnel_road(&seed, NULL) : wild_road(&seed, NULL);
+        scene_dig(&view);
+        scene_mesh(&view);
+        for (size_t i = 0; i < knoll_terrain_chunk_count(view.terrain); i++)
+            hash = add_chunk_fingerprint(hash, knoll_terrain_chunk(view.terrain, i));
+        for (size_t i = 0; i < knoll_roadway_piece_count(view.roadway); i++)
+            hash = 31 * hash + mesh_fingerprint(knoll_roadway_piece(view.roadway, i)->mesh);
+        scene_destroy(&view);
+    }
+    return hash;
+}
+
+static void test_the_bytes_are_the_same_on_every_platform(void **state)
+{
+    (void)state;
+    char hash[sizeof PINNED_HASH];
+    snprintf(hash, sizeof hash, "%016llx-%016llx-%016llx-%016llx", hash_terrain(),
+             hash_simplifying(), hash_sweeps(), hash_roads());
+    print_message("       %-16s %-16s %-16s %s\n", "terrain", "simplifying", "sweeps", "roads");
+    print_message("pinned %s\nfound  %s\n", PINNED_HASH, hash);
+    assert_string_equal(hash, PINNED_HASH);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_the_bytes_are_the_same_on_every_platform),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
