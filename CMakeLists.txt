@@ -32,6 +32,10 @@ function(knoll_configure_target target)
     # The same bytes on every platform: no fused multiply-add, whatever flags the host has set.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wvla $<$<BOOL:${KNOLL_WERROR}>:-Werror>)
+    # MinGW's isnan() and isfinite() pass a double as a float in a branch that is never taken.
+    if(MINGW)
+      target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     if(KNOLL_IS_I386)
       target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
     endif()

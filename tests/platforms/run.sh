@@ -1,9 +1,9 @@
 #!/bin/sh
-# Builds the core for other platforms, or for the named ones, and runs its tests in an emulator.
+# Builds the core for every platform, or for the named ones, and runs its tests there.
 #
-#     sh tests/platforms/run.sh [--all] [PLATFORM...]
+#     sh tests/platforms/run.sh [--quick] [PLATFORM...]
 #
-# Without --all it runs only the tests that compare bytes. One failure does not stop the rest.
+# --quick keeps to the hash, the vector scans and the threads. One failure does not stop the rest.
 # BUILD_DIR names the folder for its builds, and JOBS says how many cores to use.
 set -eu
 
@@ -15,13 +15,13 @@ builds=$(realpath -m "${BUILD_DIR:-$root/build-platforms}")
 
 # Each has a toolchain file of its name, and a line in packages_for.
 every_platform='gcc-O0 gcc-O3 clang-O0 clang-O3 sse2 i686 windows aarch64 wasm'
-quick_tests='platforms.simd_name simplify.scan simplify.mesh_bytes terrain.same_bytes
-    platforms.sweep_hash platforms.road_hash'
+quick_tests='platforms.hash platforms.simd_name simplify.scan base.tasks'
 
 # Debian's Emscripten needs Debian's acorn, which a Node.js from elsewhere does not look for.
 export NODE_PATH="${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs"
 # Wine keeps its Windows among the builds, and does not offer to download .NET and a browser.
-export WINEPREFIX="$builds/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export WINEPREFIX="$builds/wine" WINEDEBUG=-all
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
 
 packages_for() {
     case $1 in
@@ -85,22 +85,29 @@ test_platform() {
         -DKNOLL_CMOCKA_LIBRARY="$build/cmocka/libcmocka.a"
     # shellcheck disable=SC2086 # The lists are split on purpose.
     cmake --build "$build/knoll" --parallel "$(job_count)" --target $targets
+    # Started by a test, Wine's services would hold that test's output open.
+    [ "$1" != windows ] || wineboot
     cd "$build/knoll"
-    ctest --parallel "$(job_count)" --output-on-failure --no-tests=error -R "$pattern" -E '^docs\.'
+    # The timeout turns a deadlock into a failure.
+    ctest --parallel "$(job_count)" --output-on-failure --no-tests=error --timeout 900 \
+        -R "$pattern" -E '^docs\.'
 }
 
-targets=
-pattern=
-for name in $quick_tests; do
-    targets="$targets test_${name%.*}_${name#*.}"
-    pattern="${pattern:+$pattern|}^$name\$"
-done
+choose_quick_tests() {
+    targets='' pattern=''
+    for name in $quick_tests; do
+        targets="$targets test_${name%.*}_${name#*.}"
+        pattern="${pattern:+$pattern|}^$name\$"
+    done
+}
 
+targets=all
+pattern=.
 platforms=
 packages=
 for argument in "$@"; do
-    if [ "$argument" = --all ]; then
-        targets=all pattern=.
+    if [ "$argument" = --quick ]; then
+        choose_quick_tests
     elif packages_for "$argument" > /dev/null; then
         platforms="$platforms $argument"
     else
@@ -117,14 +124,19 @@ need_packages ninja-build dpkg-dev $packages
 mkdir -p "$builds"
 fetch_cmocka
 
-failed=
+summary='---- summary'
+status=0
 for platform in $platforms; do
     echo "---- $platform"
+    start=$(date +%s)
     # Not run as a condition, because that would switch off `set -e` inside.
     set +e
     (set -e; test_platform "$platform")
     code=$?
     set -e
-    [ "$code" -eq 0 ] || failed="$failed $platform"
+    result=passed
+    [ "$code" -eq 0 ] || result=FAILED status=1
+    summary=$(printf '%s\n%-9s %s %4d s' "$summary" "$platform" "$result" $(($(date +%s) - start)))
 done
-[ -z "$failed" ] || { echo "Failed on:$failed" >&2 && exit 1; }
+echo "$summary"
+exit "$status"

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of 8 bytes, so that blocks are aligned no better than an allocator must promise. */
 typedef union block_header {
     size_t size;
-    max_align_t alignment;
+    uint64_t alignment;
 } block_header;
 
 static void *ledger_allocate(void *user, size_t size)

@@ -28,10 +28,11 @@ static void test_every_capped_sweep_is_a_sound_solid(void **state)
             if (is_sound(&body))
                 continue;
             unsound++;
-            print_message("route %d, seed %d (curve %d, subdivision %d): volume %g, %zu open "
-                          "edges, %zu without area, %zu bad normals\n",
+            print_message("route %d, seed %d (curve %d, subdivision %d): volume %g, %d open "
+                          "edges, %d without area, %d bad normals\n",
                           kind, seed, (int)setup.path.curve, (int)setup.sweep.subdivision,
-                          body.volume, body.open_edges, body.degenerate, body.bad_normals);
+                          body.volume, (int)body.open_edges, (int)body.degenerate,
+                          (int)body.bad_normals);
         }
     assert_int_equal(unsound, 0);
 }
