@@ -1,10 +1,17 @@
-cmake_minimum_required(VERSION 3.16)
-project(knoll VERSION 0.1.0 DESCRIPTION "Chunked terrain meshes" LANGUAGES C)
+cmake_minimum_required(VERSION 3.18)
+project(knoll DESCRIPTION "Chunked terrain meshes" LANGUAGES C)
+
+# Not given to project(), which would make it the version of a host that has none.
+file(STRINGS include/knoll/base.h knoll_version_lines REGEX "^#define KNOLL_VERSION_")
+string(REGEX MATCHALL "[0-9]+" knoll_version_parts "${knoll_version_lines}")
+list(JOIN knoll_version_parts . PROJECT_VERSION)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/knoll/base.h)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" knoll_is_top)
 option(KNOLL_IO "Build knoll::io and the knoll command" ${knoll_is_top})
 option(KNOLL_TESTS "Build the tests" ${knoll_is_top})
 option(KNOLL_EXAMPLES "Build the examples" ${knoll_is_top})
+option(KNOLL_INSTALL "Add the rules that install knoll" ${knoll_is_top})
 option(KNOLL_BENCH "Build the benchmark with the tests; it needs meshoptimizer" OFF)
 option(KNOLL_FUZZ "Build the fuzz targets with the tests; they need clang" OFF)
 option(KNOLL_WASM_SIMD "Use SIMD when building for WebAssembly" ON)

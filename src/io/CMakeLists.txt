@@ -12,8 +12,8 @@ endif()
 function(knoll_configure_io_target target)
   target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
   target_include_directories(${target} SYSTEM PRIVATE "${KNOLL_JANSSON_INCLUDE_DIR}")
-  target_link_libraries(${target} PRIVATE
-    "${KNOLL_JANSSON_LIBRARY}" $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
+  target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${KNOLL_JANSSON_LIBRARY}>"
+    $<INSTALL_INTERFACE:knoll::jansson> $<$<BOOL:${KNOLL_MATH_LIBRARY}>:m>)
 endfunction()
 
 add_library(knoll_io
@@ -33,7 +33,8 @@ target_link_libraries(knoll_io PRIVATE Threads::Threads)
 add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)
 knoll_configure_io_target(knoll_io)
-set_target_properties(knoll_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(knoll_io PROPERTIES POSITION_INDEPENDENT_CODE ON
+  EXPORT_NAME io VERSION ${PROJECT_VERSION} SOVERSION ${knoll_soversion})
 target_link_libraries(knoll_io PUBLIC knoll::knoll PRIVATE PNG::PNG ZLIB::ZLIB EXPAT::EXPAT)
 if(KNOLL_FUZZ)
   target_compile_options(knoll_io PRIVATE -fsanitize=fuzzer-no-link)
@@ -48,7 +49,8 @@ if(NOT KNOLL_XXHASH_INCLUDE_DIR OR NOT KNOLL_XXHASH_LIBRARY)
 endif()
 target_sources(knoll_io PRIVATE folder.c folder_index.c keys.c spill.c)
 target_include_directories(knoll_io SYSTEM PRIVATE "${KNOLL_XXHASH_INCLUDE_DIR}")
-target_link_libraries(knoll_io PRIVATE "${KNOLL_XXHASH_LIBRARY}")
+target_link_libraries(knoll_io PRIVATE
+  "$<BUILD_INTERFACE:${KNOLL_XXHASH_LIBRARY}>" $<INSTALL_INTERFACE:knoll::xxhash>)
 
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(knoll_io PUBLIC KNOLL_IO_SHARED)
