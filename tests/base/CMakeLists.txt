@@ -7,7 +7,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 target_compile_definitions(test_base_errors PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 
-# Each public header must compile alone, in the oldest language that is promised.
+# Each public header must compile alone, in each language that is promised.
 function(knoll_compile_headers language standard suffix)
   set(target test_base_headers_${suffix})
   add_library(${target} OBJECT)
@@ -40,6 +40,7 @@ check_language(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
   knoll_compile_headers(CXX 11 cpp)
+  knoll_compile_headers(CXX 17 cxx)
 else()
   message(STATUS "No C++ compiler was found, so the headers are not compiled as C++")
 endif()

@@ -1,0 +1,59 @@
+#!/bin/sh
+# Uses the shared library from C++17 and from C#, in a folder outside the checkout, and compiles the
+# manual's blocks in those languages.
+#
+#     sh tests/languages/run.sh [ARGUMENTS FOR CMAKE...]
+#
+# BUILD_DIR names the folder in which the library is built, and JOBS says how many cores to use.
+set -eu
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=$(realpath -m "${BUILD_DIR:-$root/build-languages}")
+# shellcheck source=examples/packages.sh
+. "$root/examples/packages.sh"
+
+test_cpp() {
+    echo "C++17, built by $1"
+    set -- "$1" -std=c++17 -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Werror -pthread -Iinclude
+    "$@" -c ground.cpp
+    "$@" main.cpp ground.o -Llib -lknoll -o example
+    "$@" test_engine.cpp ground.o -Llib -lknoll -o test_engine
+    ./example > example.txt
+    grep ' 0 still in use$' example.txt
+    ./test_engine
+    "$@" -fsyntax-only block_*.cpp
+}
+
+test_csharp() {
+    echo "C#, under Mono"
+    set -- mcs -warn:4 -warnaserror -langversion:6
+    "$@" Knoll.cs Layouts.cs -out:layouts.exe
+    mono layouts.exe > layouts.c
+    gcc -std=c11 -Iinclude -fsyntax-only layouts.c
+    echo "$(grep -c _Static_assert layouts.c) sizes, offsets and values equal C's"
+
+    "$@" -target:library UnityEngine.cs
+    set -- "$@" -define:UNITY_2017_3_OR_NEWER -reference:UnityEngine.dll Knoll.cs
+    "$@" -debug TestKnoll.cs -out:test_knoll.exe
+    mono --debug test_knoll.exe
+    "$@" -target:library block_*.cs -out:blocks.dll
+}
+
+need_packages g++ clang mono-mcs mono-runtime
+cmake -S "$root" -B "$build" -DBUILD_SHARED_LIBS=ON -DKNOLL_IO=OFF -DKNOLL_TESTS=OFF "$@" \
+    > /dev/null
+cmake --build "$build" --target knoll --parallel "$(job_count)"
+
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+cd "$outside"
+mkdir lib
+cp -P "$build"/src/libknoll.so* lib
+cp -R "$root"/include "$root"/examples/cpp/* "$root"/examples/csharp/* "$root"/tests/languages/* .
+awk -f "$root/tests/docs/blocks.awk" "$root/README.md" "$root"/docs/*.md
+export LD_LIBRARY_PATH="$outside/lib"
+
+test_csharp
+test_cpp g++
+test_cpp clang++
+echo "All passed"
