@@ -120,6 +120,10 @@ static class TestKnoll
                 Math.Abs(points.Max(p => p.Y) - (26 + lining)) < 1e-4 &&
                 points.Min(p => p.Z) == 300 && points.Max(p => p.Z) == 350,
                 "it stands upright on its path, along +Z");
+        int[] cap = tunnel.Indices.Where(i => Normal(tunnel, i).Z < -0.99).ToArray();
+        Require(cap.OrderBy(i => Position(tunnel, i).Y).Select(i => tunnel.Uvs[2 * i + 1])
+                   .SequenceEqual(cap.Select(i => tunnel.Uvs[2 * i + 1]).OrderBy(v => v)) &&
+                cap.Length > 0, "V grows upward on its mouth, as in Unity's textures");
         // Each outline is a half circle on walls of 2 m; its chords lose about a hundredth.
         Func<double, double> area = r => Math.PI * r * r / 2 + 2 * r * (2 + r - 4);
         Require(Math.Abs(Volume(tunnel) / (50 * (area(4 + lining) - area(4))) - 1) < 0.02,
