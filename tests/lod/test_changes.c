@@ -59,9 +59,14 @@ static void test_brush_that_never_rests_still_shows(void **state)
 static void test_detail_follows_the_camera_while_a_brush_never_rests(void **state)
 {
     (void)state;
+    knoll_thread_pool *pool;
+    assert_ok(knoll_thread_pool_create(2, NULL, &pool, NULL));
+    /* The brush takes one task in each update. Even a platform without threads can run two. */
+    knoll_task_runner runner = *knoll_thread_pool_runner(pool);
+    runner.threads = 2;
     flight trip;
     flight_open(&trip, ground_create(GROUND_HILLS, 1, 65, 65));
-    trip.meshing.threads = 2;
+    trip.meshing.runner = &runner;
     flight_start(&trip);
     flight_move(&trip, 2.0, *ground_at(&trip.land, 2, 2), 2.0);
     assert_ok(flight_update(&trip, KNOLL_UNTIL_DONE));
@@ -75,6 +80,7 @@ static void test_detail_follows_the_camera_while_a_brush_never_rests(void **stat
     }
     assert_non_null(flight_node(&trip, 0, 15, 15));
     flight_close(&trip);
+    knoll_thread_pool_destroy(pool);
 }
 
 static void test_map_can_become_all_hole_and_come_back(void **state)
