@@ -14,6 +14,7 @@ option(KNOLL_EXAMPLES "Build the examples" ${knoll_is_top})
 option(KNOLL_INSTALL "Add the rules that install knoll" ${knoll_is_top})
 option(KNOLL_BENCH "Build the benchmark with the tests; it needs meshoptimizer" OFF)
 option(KNOLL_FUZZ "Build the fuzz targets with the tests; they need clang" OFF)
+option(KNOLL_CONSUMERS "Add the tests in Blender, Assimp and Bullet" OFF)
 option(KNOLL_WASM_SIMD "Use SIMD when building for WebAssembly" ON)
 option(KNOLL_WERROR "Treat warnings as errors" OFF)
 

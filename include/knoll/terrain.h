@@ -277,6 +277,7 @@ KNOLL_API void knoll_chunk_builder_destroy(knoll_chunk_builder *builder);
  * Welds `count` chunk meshes, each given once and in any order, into one with only positions and
  * indices. Its origin is the first chunk's, and its `error` the largest of theirs. No chunks give a
  * mesh with no vertices. Fails with KNOLL_ERROR_LIMIT if floats cannot tell its vertices apart.
+ * The pieces of a roadway can be welded in the same way.
  */
 KNOLL_API knoll_status knoll_mesh_create_collider(const knoll_mesh *const *chunks, size_t count,
                                                   const knoll_allocator *allocator,
