@@ -21,3 +21,9 @@ if(NOT EXISTS "${knoll_cglm_headers}/cglm/vec3.h")
   message(FATAL_ERROR "knoll needs the headers of cglm, but '${knoll_cglm_headers}' has no "
     "cglm/vec3.h. Install cglm, or set KNOLL_CGLM_INCLUDE_DIR to the folder that holds cglm/")
 endif()
+
+# The folder may be this machine's /usr/include, which would hide the target's C library.
+if(CMAKE_CROSSCOMPILING)
+  file(COPY "${knoll_cglm_headers}/cglm/" DESTINATION include/cglm)
+  set(knoll_cglm_headers "${CMAKE_CURRENT_BINARY_DIR}/include")
+endif()

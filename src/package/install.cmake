@@ -72,6 +72,7 @@ if(KNOLL_IO)
     DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/knoll")
 
   install(TARGETS knoll_cli)
+  install(FILES "${PROJECT_SOURCE_DIR}/src/cli/knoll.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   if(BUILD_SHARED_LIBS)
     knoll_find_libraries_from("${CMAKE_INSTALL_FULL_LIBDIR}" knoll_io)
     knoll_find_libraries_from("${CMAKE_INSTALL_FULL_BINDIR}" knoll_cli)
