@@ -2,7 +2,7 @@
 # knoll inside another project's build.
 
 # Besides knoll's own, CMake adds these for enabling C, for finding threads and for fetching.
-allowed_additions='KNOLL_|knoll_|CMAKE_C_|CMAKE_HAVE_LIBC_PTHREAD=|'\
+allowed_additions='KNOLL_|knoll_|CMAKE_C_|CMAKE_HAVE_(LIBC_PTHREAD|PTHREAD_H)=|'\
 'FIND_PACKAGE_MESSAGE_DETAILS_Threads=|FETCHCONTENT_.*_KNOLL(_CGLM)?=|GIT_EXECUTABLE='
 
 # configure_host FOLDER [ARGUMENTS FOR CMAKE...]
