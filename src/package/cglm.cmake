@@ -24,6 +24,7 @@ endif()
 
 # The folder may be this machine's /usr/include, which would hide the target's C library.
 if(CMAKE_CROSSCOMPILING)
-  file(COPY "${knoll_cglm_headers}/cglm/" DESTINATION include/cglm)
-  set(knoll_cglm_headers "${CMAKE_CURRENT_BINARY_DIR}/include")
+  get_filename_component(knoll_cglm_folder "${knoll_cglm_headers}/cglm" REALPATH)
+  file(COPY "${knoll_cglm_folder}/" DESTINATION headers/cglm)
+  set(knoll_cglm_headers "${CMAKE_CURRENT_BINARY_DIR}/headers")
 endif()
