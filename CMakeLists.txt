@@ -33,7 +33,8 @@ check_symbol_exists(__i386__ "" KNOLL_IS_I386)
 # The language, warnings and arithmetic of every target of the project.
 function(knoll_configure_target target)
   set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
+    UNITY_BUILD OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${KNOLL_WERROR}>:/WX>)
   else()

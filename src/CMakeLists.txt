@@ -10,7 +10,8 @@ add_library(knoll_objects OBJECT)
 knoll_configure_target(knoll_objects)
 set_target_properties(knoll_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(knoll_objects PRIVATE KNOLL_BUILDING)
-target_include_directories(knoll_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+# Before the folders that a host has set for all, which may have a base/ or a core/ too.
+target_include_directories(knoll_objects BEFORE PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(knoll_objects SYSTEM PUBLIC "${knoll_cglm_headers}")
 # A WebAssembly module cannot choose at run time: an engine without SIMD refuses all of it.
 if(KNOLL_WASM_SIMD AND (EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm"))

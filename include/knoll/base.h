@@ -4,15 +4,16 @@
  * Rules that hold for the whole library:
  *
  * - Arguments come in one order: the object, inputs, options, outputs, error. A NULL options
- * pointer means the defaults, and the error may always be NULL.
+ *   pointer means the defaults, and the error may always be NULL.
  * - A call that fails leaves nothing behind, and sets the object that it was to make to NULL.
  * - What comes out through a pointer to a pointer is yours: give it to its type's `_destroy`
  *   function, which accepts NULL. What comes back as a const pointer belongs to the object that
- * gave it.
+ *   gave it.
  * - What you pass in is borrowed for the call alone, unless its comment says otherwise.
  * - A struct that you fill starts with `struct_size`. Begin from its `_INIT` value, or from another
  *   language call its `_init` function with the struct's size. Later versions only add fields at
- *   the end, and give them their defaults under a program built before them.
+ *   the end, and give them their defaults under a program built before them. You may copy one
+ *   that the library lends, such as a source.
  * - Calls that return a status may fail; the others cannot. Enums are as wide as an int, and later
  *   versions may add values to them.
  * - There is no global state. Calls on different objects, and calls that take an object as const,

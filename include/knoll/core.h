@@ -23,9 +23,15 @@ extern "C" {
 /** How far from 0 a sample's column or row may be, so that doubles hold it exactly. */
 #define KNOLL_MAX_COORDINATE ((int64_t)1 << 52)
 
+/** The `max_error` that stands for a quarter of the shorter side of a cell. */
+#define KNOLL_QUARTER_CELL (-3.402823466e+38F)
+
 /* ---- Sources --------------------------------------------------------------------------------- */
 
-/** A rectangle of samples: its first column and row, and their counts. This struct never grows. */
+/**
+ * A first column and row, and their counts: of samples, unless a call says otherwise. This struct
+ * never grows.
+ */
 typedef struct knoll_rect {
     int64_t x, z;
     int64_t width, height;

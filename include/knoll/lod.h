@@ -70,7 +70,7 @@ KNOLL_API void knoll_lod_destroy(knoll_lod *lod);
 typedef struct knoll_lod_camera {
     size_t struct_size;
     double position[3];
-    /** The vertical field of camera in radians, between 0 and pi. Default 60 degrees. */
+    /** The vertical field of view in radians, between 0 and pi. Default 60 degrees. */
     double field_of_view;
     /**
      * In pixels, above 0. Defaults 1080 and 2. A node is split if its level's bound covers more.

@@ -2,9 +2,8 @@
  * Questions to the ground as it is drawn: where a ray meets it, and how high it is at a point.
  *
  * terrain.h and lod.h ask them of a whole map. No ray slips between triangles, chunks or stitches.
- * Triangles are hit from both sides. All is in metres, in the
- * convention of the meshes. Queries allocate nothing, and any threads may make them at once while
- * nothing changes the ground.
+ * Triangles are hit from both sides. All is in metres, in the convention of the meshes. Queries
+ * allocate nothing, and any threads may make them at once while nothing changes the ground.
  */
 #ifndef KNOLL_QUERY_H
 #define KNOLL_QUERY_H

@@ -18,11 +18,11 @@ extern "C" {
  * cell on either side changes between ground and hole. Both neighbours get the same answer.
  *
  * `border` is one row or one column of the map, from 2 to KNOLL_MAX_CHUNK_SIZE + 1 samples long.
- * `pins` gets a value for each of them: 1 if it is kept, else 0.
+ * `max_error` may be KNOLL_QUARTER_CELL. `pinned` gets 1 for each sample that is kept, else 0.
  */
 KNOLL_API knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *border,
                                          float max_error, const knoll_allocator *allocator,
-                                         uint8_t *pins, knoll_error *error);
+                                         uint8_t *pinned, knoll_error *error);
 
 /* ---- Normals --------------------------------------------------------------------------------- */
 

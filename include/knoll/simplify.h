@@ -48,8 +48,7 @@ typedef struct knoll_simplify_options {
     bool pin_borders;
     /**
      * Vertices that keep their position and attributes bit for bit, as do all others at the same
-     * position. An edge between two of them on
-     * a border stays. Default none.
+     * position. An edge between two of them on a border stays. Default none.
      */
     const uint32_t *pins;
     size_t pin_count;
@@ -212,9 +211,10 @@ typedef struct knoll_simplify_chunk_options {
      * Corners and the ends of holes are always pinned, and no other vertex is put on a border, so
      * along a border it is your pins that keep the bound.
      */
-    const uint8_t *pins[4];
+    const uint8_t *pinned[4];
     /**
-     * Largest vertical distance from any sample to the mesh, in metres. At least 0, the default.
+     * Largest vertical distance from any sample to the mesh, in metres. At least 0. Default
+     * KNOLL_QUARTER_CELL.
      */
     float max_error;
     knoll_effort effort;
@@ -223,7 +223,7 @@ typedef struct knoll_simplify_chunk_options {
 
 /* clang-format off */
 #define KNOLL_SIMPLIFY_CHUNK_OPTIONS_INIT \
-    {sizeof(knoll_simplify_chunk_options), NULL, {NULL, NULL, NULL, NULL}, 0.0F, \
+    {sizeof(knoll_simplify_chunk_options), NULL, {NULL, NULL, NULL, NULL}, KNOLL_QUARTER_CELL, \
      KNOLL_EFFORT_DEFAULT, KNOLL_SIMD_AUTO}
 /* clang-format on */
 KNOLL_API void knoll_simplify_chunk_options_init(knoll_simplify_chunk_options *options,

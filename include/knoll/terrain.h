@@ -29,9 +29,6 @@ typedef enum knoll_border {
     KNOLL_BORDER_FULL = 1
 } knoll_border;
 
-/** The `max_error` that stands for a quarter of the shorter side of a cell. */
-#define KNOLL_QUARTER_CELL (-3.402823466e+38F)
-
 /**
  * Sets `wanted` if chunk (x, z) is to be built. Any status but KNOLL_OK, with a message in `error`
  * (never NULL), ends the call with that status.

@@ -274,3 +274,13 @@ knoll_status knoll_source_read(const knoll_source *source, const knoll_rect *rec
     kn_survey survey;
     return kn_source_fill(&own, &window, &survey, error);
 }
+
+knoll_status kn_resolve_bound(const knoll_source *source, float *max_error, const char *name,
+                              knoll_error *error)
+{
+    const double shorter =
+        source->cell_size < source->cell_size_z ? source->cell_size : source->cell_size_z;
+    if (*max_error == (float)KNOLL_QUARTER_CELL)
+        *max_error = (float)(shorter / 4.0);
+    return kn_check_length(*max_error, name, error);
+}

@@ -39,4 +39,8 @@ knoll_status kn_source_fill(const knoll_source *source, const knoll_window *wind
  */
 knoll_status kn_source_replace(knoll_source *own, const knoll_source *given, knoll_error *error);
 
+/* Checks a bound, after putting metres in the place of KNOLL_QUARTER_CELL. */
+knoll_status kn_resolve_bound(const knoll_source *source, float *max_error, const char *name,
+                              knoll_error *error);
+
 #endif

@@ -28,7 +28,7 @@ target_sources(knoll_io PRIVATE
   heights/place.c heights/png.c heights/png_grey16.c heights/png_pixels.c heights/raw.c
   heights/reader.c)
 target_sources(knoll_io PRIVATE path_on_map.c write_r32.c)
-target_include_directories(knoll_io PRIVATE .)
+target_include_directories(knoll_io BEFORE PRIVATE .)
 target_link_libraries(knoll_io PRIVATE Threads::Threads)
 add_library(knoll::io ALIAS knoll_io)
 knoll_configure_target(knoll_io)

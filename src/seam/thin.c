@@ -170,16 +170,16 @@ static knoll_status check_border(const knoll_source *source, const knoll_rect *b
 }
 
 knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *border,
-                               float max_error, const knoll_allocator *allocator, uint8_t *pins,
+                               float max_error, const knoll_allocator *allocator, uint8_t *pinned,
                                knoll_error *error)
 {
     knoll_source own_source;
     knoll_allocator own_allocator;
     KN_TRY(kn_source_adopt(&own_source, source, error));
     KN_TRY(check_border(&own_source, border, error));
-    KN_TRY(kn_check_length(max_error, "max_error", error));
+    KN_TRY(kn_resolve_bound(&own_source, &max_error, "max_error", error));
     KN_TRY(kn_allocator_read(&own_allocator, allocator, error));
-    KN_REQUIRE(pins, error);
+    KN_REQUIRE(pinned, error);
 
     kn_patch patch = {0};
     const knoll_status status =
@@ -187,7 +187,7 @@ knoll_status knoll_thin_border(const knoll_source *source, const knoll_rect *bor
     if (status == KNOLL_OK) {
         const kn_line line = patch.cells_z == 0 ? (kn_line){0, 0, 1, 0, patch.cells_x}
                                                 : (kn_line){0, 0, 0, 1, patch.cells_z};
-        kn_thin_line(&patch, &line, (kn_thinning){.is_greedy = false}, pins);
+        kn_thin_line(&patch, &line, (kn_thinning){.is_greedy = false}, pinned);
     }
     kn_buffer_release(&patch.memory, &own_allocator);
     return status;

@@ -80,12 +80,12 @@ knoll_status knoll_simplify_chunk(const knoll_source *source, int64_t x, int64_t
     knoll_rect rect;
     kn_simplifier simplifier;
     KN_TRY(kn_sized_read(&own, options, "options", error));
-    KN_TRY(kn_check_length(own.max_error, "options.max_error", error));
     KN_TRY(kn_layout_adopt(&layout, source, own.grid, error));
+    KN_TRY(kn_resolve_bound(&layout.source, &own.max_error, "options.max_error", error));
     KN_TRY(kn_layout_chunk_rect(&layout, x, z, &rect, error));
     KN_TRY(kn_simplifier_open(&simplifier, own.effort, own.simd, &layout.allocator, error));
 
-    const kn_pins pins = {{own.pins[0], own.pins[1], own.pins[2], own.pins[3]}};
+    const kn_pins pins = {{own.pinned[0], own.pinned[1], own.pinned[2], own.pinned[3]}};
     kn_patch patch = {0};
     kn_surface surface = {0};
     knoll_status status =

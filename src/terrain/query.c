@@ -13,7 +13,7 @@ knoll_status knoll_terrain_prepare_queries(knoll_terrain *terrain, knoll_error *
 {
     KN_REQUIRE(terrain, error);
     if (!kn_index_set_reserve(&terrain->ground, &terrain->allocator, terrain->chunk_count))
-        return KN_OUT_OF_MEMORY(error, "the index of chunks");
+        return KN_OUT_OF_MEMORY(error, "the boxes of chunks");
     for (size_t i = 0; i < terrain->chunk_count; i++) {
         kn_kept_chunk *chunk = &terrain->chunks[i];
         if (!chunk->index)
@@ -28,8 +28,9 @@ static knoll_status check_prepared(const knoll_terrain *terrain, knoll_error *er
 {
     KN_REQUIRE(terrain, error);
     if (!terrain->is_indexed)
-        return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                       "terrain has no index: call knoll_terrain_prepare_queries first");
+        return KN_FAIL(
+            error, KNOLL_ERROR_ARGUMENT,
+            "terrain is not ready for queries: call knoll_terrain_prepare_queries first");
     return KNOLL_OK;
 }
 

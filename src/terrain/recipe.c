@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "base/vector.h"
+#include "core/source.h"
 
 #include <float.h>
 #include <math.h>
@@ -39,8 +40,7 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
     const knoll_grid_options grid = grid_options_of(own);
     KN_TRY(kn_layout_adopt(&recipe->layout, source, &grid, error));
 
-    if (own->max_error != (float)KNOLL_QUARTER_CELL)
-        KN_TRY(kn_check_length(own->max_error, "options.max_error", error));
+    KN_TRY(kn_resolve_bound(&recipe->layout.source, &own->max_error, "options.max_error", error));
     KN_TRY(kn_check_enum((int)own->border, KNOLL_BORDER_FULL, "options.border", error));
     if (!(own->keep >= 0.0 && own->keep <= 1.0))
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT, "options.keep is %g, but must be from 0 to 1",
@@ -55,9 +55,6 @@ knoll_status kn_recipe_adopt(kn_recipe *recipe, const knoll_source *source,
                        own->max_edge, diagonal);
     if (kn_recipe_is_plain_grid(recipe))
         own->max_error = 0.0F;
-    else if (own->max_error == (float)KNOLL_QUARTER_CELL)
-        own->max_error =
-            (float)((map->cell_size < map->cell_size_z ? map->cell_size : map->cell_size_z) / 4.0);
     return KNOLL_OK;
 }
 

@@ -177,7 +177,7 @@ static knoll_status adopt(kn_recipe *recipe, const knoll_source *source,
     KN_TRY(kn_sized_read(&own, options, "options", error));
     if (recipe->options.choose)
         return KN_FAIL(error, KNOLL_ERROR_ARGUMENT,
-                       "terrain was made with options.choose, but only a whole map can be updated");
+                       "terrain was made with options.choose, but only a whole map can be edited");
     KN_TRY(kn_source_replace(&recipe->layout.source, source, error));
     if (kn_recipe_needs_bound(recipe))
         recipe->options.keep = 0.0;

@@ -103,26 +103,37 @@ expect_file() {
     head -c 4 "$1" | grep -qa "$2" || fail "$1 is no $2 file"
 }
 
+# run_examples RELEASE [FLAGS FOR CC...]
+run_examples() {
+    release=$1
+    shift
+    for name in endless plain_recipe road tunnel; do
+        cc -std=c11 -Wall -Werror -o $name "$release/$name.c" "$release/mountains.c" "$@" -lm
+    done
+    rm -f ./*.png ./*.glb
+    ./endless > chunks.txt
+    grep -q ' [1-9][0-9]* triangles' chunks.txt || fail "endless made no chunk"
+    ./plain_recipe "$scratch/roof.asc" 1 1 roof.glb
+    expect_file roof.glb glTF
+    ./road
+    ./tunnel
+    for picture in road-cutting road-bridge road-portal tunnel-outside tunnel-inside; do
+        expect_file $picture.png PNG
+    done
+}
+
+# Each release's examples, built today, and built with the headers of their own day.
 check_examples() {
     build_shared
     cmake --install "$builds/shared" --prefix "$PWD/prefix"
     flags=$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs knoll-io)
     export LD_LIBRARY_PATH="$PWD/prefix/lib"
-    for release in "$here"/frozen/*/; do
-        for name in endless plain_recipe road tunnel; do
-            # shellcheck disable=SC2086 # The flags are split on purpose.
-            cc -std=c11 -Wall -Werror -o $name "$release/$name.c" "$release/mountains.c" $flags -lm
-        done
-        rm -f ./*.png ./*.glb
-        ./endless > chunks.txt
-        grep -q ' [1-9][0-9]* triangles' chunks.txt || fail "endless made no chunk"
-        ./plain_recipe "$scratch/roof.asc" 1 1 roof.glb
-        expect_file roof.glb glTF
-        ./road
-        ./tunnel
-        for picture in road-cutting road-bridge road-portal tunnel-outside tunnel-inside; do
-            expect_file $picture.png PNG
-        done
+    # shellcheck disable=SC2086 # The flags are split on purpose.
+    for folder in "$here"/frozen/*/; do
+        run_examples "$folder" $flags
+        run_examples "$folder" -I "$folder" $flags
+        cc -std=c11 -Wall -Werror -o lent "$here/consumer/lent.c" -I "$folder" $flags
+        ./lent "$scratch/roof.asc" || fail "A lent struct is larger than in $folder"
     done
 }
 
@@ -133,5 +144,12 @@ check_renew() {
     mkdir -p "$here/frozen/$version"
     for file in endless.c plain_recipe.c road.c tunnel.c mountains.c mountains.h; do
         cp "$root/examples/$file" "$here/frozen/$version"
+    done
+    mkdir -p "$here/frozen/$version/knoll/io"
+    for header in "$root"/include/knoll/*.h "$root"/include/knoll/io/*.h; do
+        # Without their comments, and with each macro on one line.
+        sed -e ':more' -e '/\\$/{N; s/\\\n *//; bmore' -e '}' "$header" |
+            gcc -w -fpreprocessed -dD -E -P -x c - | sed 's/ *$//' \
+            > "$here/frozen/$version/${header#"$root"/include/}"
     done
 }

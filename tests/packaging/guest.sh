@@ -36,7 +36,7 @@ check_subdirectory() {
     configure_host host -DGUEST_FOLDER="$root"
     cmake --build host
     expect_roof host/roof
-    ! ninja -C host -t commands roof | grep -e '-c .*roof.cpp' | grep -E ' -(W|f|O|D|m|std|isystem)' ||
+    ! ninja -C host -t commands roof | grep -e '-c .*roof' | grep -E ' -(W|f|O|D|m|std|isystem)' ||
         fail "knoll's flags reach the host's code"
     cmake --install host --prefix "$PWD/prefix"
     [ ! -e prefix ] || fail "knoll installed files unasked: $(find prefix -type f)"

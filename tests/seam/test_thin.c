@@ -225,7 +225,7 @@ static void test_bad_input_is_named_and_writes_no_pin(void **state)
     } cases[] = {
         {NULL, &good, pins, 1, "source"},
         {&source, NULL, pins, 1, "border"},
-        {&source, &good, NULL, 1, "pins"},
+        {&source, &good, NULL, 1, "pinned"},
         {&source, &good, pins, -1, "max_error"},
         {&source, &good, pins, NAN, "max_error"},
         {&source, &(knoll_rect){0, 0, 1, 1}, pins, 1, "border"},

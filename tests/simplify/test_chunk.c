@@ -63,7 +63,7 @@ static void test_flat_ground_needs_only_its_pins(void **state)
     for (int effort = 0; effort < EFFORT_COUNT; effort++) {
         knoll_simplify_chunk_options options = options_for(0.0F, effort);
         for (int side = 0; side < 4; side++) {
-            options.pins[side] = none;
+            options.pinned[side] = none;
             assert_int_equal(take_triangle_count(simplify_checked(&land, &options)),
                              126 - 31 * (side + 1));
         }
@@ -96,7 +96,7 @@ static void test_a_border_has_its_pins_and_corners_and_no_other_vertex(void **st
         for (int side = 0; side < 4; side++) {
             for (int i = 0; i < SIDE; i++)
                 pins[side][i] = random_int(&seed, 0, 3) ? 0 : random_int(&seed, 1, 255);
-            options.pins[side] = pins[side];
+            options.pinned[side] = pins[side];
         }
         knoll_mesh *mesh = simplify(&land, &options);
         for (int side = 0; side < 4; side++)
@@ -113,7 +113,7 @@ static void test_the_error_counts_a_border_that_the_pins_miss(void **state)
     ground land = ground_create(GROUND_FLAT, 0, SIDE, SIDE);
     *ground_at(&land, 7, 0) = 3.0F;
     knoll_simplify_chunk_options options = options_for(0.5F, KNOLL_EFFORT_DEFAULT);
-    options.pins[KNOLL_SIDE_FIRST_ROW] = none;
+    options.pinned[KNOLL_SIDE_FIRST_ROW] = none;
     knoll_mesh *mesh = simplify(&land, &options);
     assert_near(mesh->error, 3.0, 1e-5);
     knoll_mesh_destroy(mesh);
@@ -233,6 +233,17 @@ static void test_floating_meshes_stay_near_the_ground_at_the_centres_of_cells(vo
     assert_true(worst[KNOLL_EFFORT_FAST] > 2.0);
 }
 
+static void test_the_default_bound_is_a_quarter_of_a_cell(void **state)
+{
+    (void)state;
+    ground land = ground_create(GROUND_HILLS, 3, SIDE, SIDE);
+    land.field.cell_size = 2.0;
+    const knoll_simplify_chunk_options half_a_metre = options_for(0.5F, KNOLL_EFFORT_DEFAULT);
+    assert_int_equal(take_triangle_count(simplify(&land, NULL)),
+                     take_triangle_count(simplify(&land, &half_a_metre)));
+    ground_destroy(&land);
+}
+
 static void test_a_chunk_that_is_all_hole_has_no_vertices(void **state)
 {
     (void)state;
@@ -325,6 +336,7 @@ int main(void)
         cmocka_unit_test(test_a_pinned_sample_survives_any_bound),
         cmocka_unit_test(test_fast_keeps_to_the_samples_and_more_effort_saves_triangles),
         cmocka_unit_test(test_floating_meshes_stay_near_the_ground_at_the_centres_of_cells),
+        cmocka_unit_test(test_the_default_bound_is_a_quarter_of_a_cell),
         cmocka_unit_test(test_a_chunk_that_is_all_hole_has_no_vertices),
         cmocka_unit_test(test_bad_input_is_named),
         cmocka_unit_test(test_each_allocation_may_fail),

@@ -31,6 +31,11 @@ function(write_targets folder)
   endforeach()
 endfunction()
 
+# Habits of engines that must not break knoll's build.
+set(CMAKE_UNITY_BUILD ON)
+file(WRITE "${PROJECT_BINARY_DIR}/own/base/memory.h" "#error This is the host's header\n")
+include_directories("${PROJECT_BINARY_DIR}/own")
+
 include(FetchContent)
 write_settings(before.txt)
 if(GUEST_URL)
