@@ -6,7 +6,7 @@
 /* The first pass takes only the easy edges, and the next start from fresh quadrics. */
 static const kn_collapse_effort FIRST_PASS = {.hopeless_cost = 0.85, .tries = 3};
 static const kn_collapse_effort SECOND_PASS = {.hopeless_cost = 1.32, .tries = 4};
-static const kn_collapse_effort SHAKEN_PASS = {.hopeless_cost = 1.8, .tries = 6};
+static const kn_collapse_effort SHAKEN_PASS = {.hopeless_cost = 1.3, .tries = 5};
 #define SHAKES 9
 
 knoll_status kn_decimate(kn_simplifier *simplifier, knoll_error *error)

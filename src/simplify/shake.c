@@ -10,9 +10,6 @@
 /* A longer diagonal would slip between the samples, and leave a notch. */
 #define MAX_DIAGONAL_ASPECT 10
 
-/* The sites after the most promising few seldom hold. */
-#define MOVE_TRIES 3
-
 static void try_flip(kn_simplifier *simplifier, uint32_t edge, kn_fan *fan)
 {
     kn_tin *tin = &simplifier->tin;
@@ -49,7 +46,7 @@ static void try_move(kn_simplifier *simplifier, uint32_t edge, kn_fan *fan)
     }
 
     kn_point apex = *vertex;
-    if (kn_fan_choose_apex(simplifier, fan, &sites, MOVE_TRIES, &apex) ||
+    if (kn_fan_choose_apex(simplifier, fan, &sites, KN_SITE_COUNT, &apex) ||
         kn_fan_float_apex(simplifier, fan, &apex))
         *vertex = apex;
 }
